@@ -1,0 +1,63 @@
+"""Telling a statement that needs a source from small talk, arithmetic and remarks about the research."""
+
+import re
+
+from citations.text import fold, words
+from citations.vocabulary import content_words
+
+_ARITHMETIC = frozenset(
+    words("""
+    plus minus times x multiplied multiply divided divide over add subtract sum product square squared cube
+    cubed root sqrt power percent equals equal calculate compute result answer please
+    زائد ناقص ضرب مضروب مضروبا قسمة تقسيم مقسوم مقسوما جمع طرح حاصل ناتج الناتج يساوي تساوي احسب جذر الجذر
+    التربيعي أس بالمئة
+    """)
+)
+_PLEASANTRIES = frozenset(
+    words("""
+    hi hello hey thanks thank welcome bye goodbye ok okay sure great good nice cool fine well morning evening
+    afternoon night day today sorry please glad happy help problem worries course certainly anytime cheers lot
+    very doing no bonjour merci hola gracias hallo danke
+    مرحبا أهلا وسهلا بك السلام عليكم وعليكم شكرا جزيلا لك عفوا العفو صباح مساء الخير النور حالك بخير حسنا
+    بالتأكيد وداعا السلامة
+    """)
+)
+_PERSONAL = re.compile(
+    r"\b(?:i|me|my|you|your|feel free)\b|\b(?:انا|يمكنني|يسعدني|استطيع|مساعدتك|اساعدك|لديك|اخبرني|تتردد)\b"
+)
+_ABOUT_THE_RESEARCH = re.compile(
+    r"\b(?:sources?|results?|passages?|pages?|documents?|evidence|search(?:es)?)\b[^.]{0,40}"
+    r"\b(?:not|no|none|\w+n't)\b[^.]{0,12}\b(?:say|state|mention|give|provide|specify|cover|contain|includ"
+    r"|find|found|address|report|detail|list|discuss|explain)"
+    r"|\b(?:i|we) (?:(?:could|did|can?) ?n[o']t|(?:was|were) (?:unable|not able) to) (?:find|confirm|verify)"
+    r"|\b(?:i|we) found no\b|^\W*(?:what was )?not found\b|\bnone of the (?:sources|pages|passages|results)\b"
+    r"|\bno (?:\w+ ){0,2}(?:information|data|details?|sources?|figures?)\b[^.]{0,80}"
+    r"\b(?:found|available|given|provided)"
+    r"|\b(?:not|n't)(?: be)? (?:\w+ ){1,2}(?:in|by) the (?:\w+ )?(?:sources|passages|results)\b"
+    r"|^\W*(?:the )?sources (?:dis)?agree\W*$"
+    r"|\bو?(?:لم|لا) (?:اجد|نجد|اعثر|نعثر|يعثر|يتم العثور|اتمكن)|\bو?(?:لم|لا) \w+ (?:المصادر|النتايج)"
+)
+_NAME_OR_FIGURE = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")
+
+
+def states_a_fact(sentence: str) -> bool:
+    """Errs towards yes: a needless check costs little, and an unchecked claim costs trust."""
+    plain = sentence.strip(' *_"”')
+    folded = fold(plain)
+    if plain.endswith(("?", "؟", "？")) or _ABOUT_THE_RESEARCH.search(folded):
+        return False
+    if plain.endswith((":", "：")):
+        return bool(re.search(r"\d", plain))
+    if _PERSONAL.search(folded) and not _NAME_OR_FIGURE.search(plain):
+        return False
+    return any(word not in _PLEASANTRIES for word in content_words(plain))
+
+
+def needs_no_sources(question: str) -> bool:
+    """Whether a question is only arithmetic, or only a greeting."""
+    terms = content_words(question)
+    others = {term for term in terms if not re.fullmatch(r"[\dx]+", term)}
+    operation = bool(others or re.search(r"\d\s*[-+*/×÷^%x]", question))
+    if len(others) < len(set(terms)) and others <= _ARITHMETIC:
+        return operation
+    return bool(terms) and set(terms) <= _PLEASANTRIES

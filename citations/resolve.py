@@ -1,0 +1,123 @@
+"""Turning what a model wrote into a draft in which every citation names a ledger source, or says that none does."""
+
+import re
+from html import unescape
+
+from citations.draft import NO_SOURCE, Draft, cite, labels_in
+from citations.ledger import Ledger
+from citations.markdown import code_spans
+from citations.markers import MARKER, Label, Marker, find_markers, parse_labels
+from citations.reference_lists import without_reference_lists
+from citations.text import inert, replaced
+from citations.urls import url_spans
+
+REMOVED_LINK = "(link removed)"
+LINK_NOTE = "The model wrote a link to something it had not read. The link was removed."
+LIST_NOTE = "The model wrote its own reference list, which was removed."
+NO_SOURCE_NOTE = "[?] marks a citation that names no source that was read."
+
+_LINK = re.compile(
+    r"(?P<image>!?)\[(?P<text>(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]){0,300})\]"
+    r"\(\s?<?(?P<url>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,2048})>?(?:\s[\"'][^\n]{0,200}?[\"'])?\s?\)"
+)
+_ANCHOR = re.compile(r"<a\s[^<>]{0,200}?href=[\"']?([^\s\"'<>]+)[^<>]{0,200}>([^<]{0,300})</a>", re.IGNORECASE)
+_LAYOUT_TAG = re.compile(r"<br ?/?>|</?sup>(?=[\[【])|(?<=[\]】])</sup>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,24};")
+_TAG_START = re.compile(r"(\\*)<(?=[A-Za-z/!?])")
+_LINK_JOINT = re.compile(r"\](?=\()")
+_QUOTATION = re.compile(r"\"[^\"\n]*\"|“[^“”\n]*”|«[^«»\n]*»|^ {0,3}>.*", re.MULTILINE)
+_RUN = re.compile("\ufdd0[^\ufdd1]*\ufdd1(?:[ ,،]{0,2}\ufdd0[^\ufdd1]*\ufdd1)+")
+_WRAPPED = re.compile(rf"[(\[<](\ufdd0[^\ufdd1]*\ufdd1|{re.escape(REMOVED_LINK)})[)\]>]")
+_OPEN_BRACKET = re.compile(r"[\[【][^\]】\n]{0,300}\Z")
+
+
+def resolve(markdown: str, ledger: Ledger) -> Draft:
+    written = inert(markdown).strip()
+    text = without_reference_lists(written, ledger).strip()
+    notes = [LIST_NOTE] if text != written else []
+    resolver = _Resolver(ledger)
+    pieces, position = [], 0
+    for start, end in code_spans(text):
+        pieces += [resolver.prose(text[position:start]), resolver.code(text[start:end])]
+        position = end
+    text = "".join([*pieces, resolver.prose(text[position:])])
+    if resolver.removed_a_link:
+        notes.append(LINK_NOTE)
+    if NO_SOURCE in labels_in(text):
+        notes.append(NO_SOURCE_NOTE)
+    return Draft(text, tuple(notes))
+
+
+def resolve_unfinished(markdown: str, ledger: Ledger) -> Draft:
+    """For text that is still arriving: its last word may be half a marker or half a URL."""
+    last_break = max(map(markdown.rfind, " \n。"))
+    return resolve(_OPEN_BRACKET.sub("", markdown[: last_break + 1]), ledger)
+
+
+class _Resolver:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self.removed_a_link = False
+
+    def prose(self, text: str) -> str:
+        # An entity could spell a marker or a URL that only appears once rendered.
+        text = _ENTITY.sub(lambda match: inert(unescape(match[0])), text)
+        text = _LAYOUT_TAG.sub(lambda match: " " if "br" in match[0].lower() else "", text)
+        text = _LINK.sub(self._link, _ANCHOR.sub(r"[\2](\1)", text))
+        text = replaced(text, url_spans(text), self._address)
+        text = _WRAPPED.sub(r"\1", self._markers(text))
+        text = _RUN.sub(lambda run: cite(labels_in(run[0])), text)
+        text = _TAG_START.sub(lambda match: match[0] if len(match[1]) % 2 else f"{match[1]}\\<", text)
+        return _LINK_JOINT.sub(r"]\\", text)
+
+    def code(self, code: str) -> str:
+        """Code stays as written, but for a URL that no source gives, dressed up as code."""
+        address = code.strip("` \n")
+        is_url = list(url_spans(address)) == [(0, len(address))]
+        return self._address(address) if is_url and not self._in_a_source(address) else code
+
+    def _link(self, link: re.Match[str]) -> str:
+        text, url = link["text"], link["url"]
+        if not re.search(r"[/:#]|\w\.\w", url):
+            return link[0]
+        if link["image"]:
+            self.removed_a_link = True
+            return text
+        is_marker = MARKER.fullmatch(text) or MARKER.fullmatch(f"[{text}]")
+        if is_marker and url.startswith("#"):
+            return cite(map(self._known, parse_labels(text)))
+        citation = self._address(url)
+        if is_marker:
+            # The address says which source the model meant; the number beside it may be its own invention.
+            return cite([NO_SOURCE]) if citation == REMOVED_LINK else citation
+        return citation if any(url_spans(text, bare_sites=True)) else f"{text} {citation}"
+
+    def _address(self, url: str) -> str:
+        if number := self._ledger.number_at(url):
+            return cite([Label(number)])
+        self.removed_a_link = True
+        return REMOVED_LINK
+
+    def _markers(self, text: str) -> str:
+        quoted = {offset for match in _QUOTATION.finditer(text) for offset in range(*match.span())}
+        citations = {
+            (marker.start, marker.end): cite(map(self._known, marker.labels))
+            for marker in find_markers(text, len(self._ledger))
+            if not (marker.start in quoted and self._copied(text, marker))
+        }
+        replacements = iter(citations.values())
+        return replaced(text, citations, lambda _: next(replacements))
+
+    def _copied(self, text: str, marker: Marker) -> bool:
+        """Whether a quoted marker is the page's own footnote mark."""
+        lead_in = re.split('["“«>\n]', text[max(0, marker.start - 12) : marker.start])[-1]
+        return bool(lead_in) and self._in_a_source(lead_in + text[marker.start : marker.end])
+
+    def _in_a_source(self, text: str) -> bool:
+        return any(text in document.text for document in self._ledger)
+
+    def _known(self, label: Label) -> Label:
+        if label.source not in self._ledger:
+            return NO_SOURCE
+        exists = label.passage and label.passage <= len(self._ledger[label.source].passages)
+        return label if exists else Label(label.source)
