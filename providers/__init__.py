@@ -1,0 +1,1 @@
+"""Model providers behind one neutral interface. Vendor types never leave this package."""

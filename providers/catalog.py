@@ -1,0 +1,54 @@
+"""The providers that we know: their endpoints, default models and free-tier limits."""
+
+from dataclasses import dataclass
+
+from providers.budget import Limits
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    title: str
+    adapter_module: str
+    """A module with `connect(endpoint) -> Adapter`. It is imported at first use, since SDKs load slowly."""
+    key_variable: str
+    key_page: str
+    url_variable: str
+    url: str
+    model: str
+    sibling: str
+    """A smaller model with a quota of its own."""
+    model_prefixes: tuple[str, ...]
+    limits: Limits
+
+    def owns(self, model: str) -> bool:
+        return model.lower().startswith(self.model_prefixes)
+
+
+GROQ = Provider(
+    name="groq",
+    title="Groq",
+    adapter_module="providers.groq",
+    key_variable="GROQ_API_KEY",
+    key_page="https://console.groq.com/keys",
+    url_variable="GROQ_BASE_URL",
+    url="https://api.groq.com",
+    model="openai/gpt-oss-120b",
+    sibling="openai/gpt-oss-20b",
+    model_prefixes=("openai/gpt-oss", "qwen/", "llama-", "meta-llama/", "moonshotai/", "groq/"),
+    limits=Limits(request=8_000, output=1_500, evidence=2_500),
+)
+GEMINI = Provider(
+    name="gemini",
+    title="Gemini",
+    adapter_module="providers.gemini",
+    key_variable="GEMINI_API_KEY",
+    key_page="https://aistudio.google.com/apikey",
+    url_variable="GOOGLE_GEMINI_BASE_URL",
+    url="https://generativelanguage.googleapis.com",
+    model="gemini-3.8-flash",
+    sibling="gemini-3.5-flash-lite",
+    model_prefixes=("gemini", "models/gemini", "gemma-"),
+    limits=Limits(request=60_000, output=4_000, evidence=6_000),
+)
+PROVIDERS = {provider.name: provider for provider in (GROQ, GEMINI)}
