@@ -1,0 +1,1 @@
+"""What the model can call, and what those tools are made of: search, fetching, extraction and ranking."""

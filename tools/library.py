@@ -1,0 +1,75 @@
+"""The user's own files as documents."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from citations.ledger import Document
+from citations.text import one_line
+from providers.model import Notice
+from tools.errors import Unreadable
+from tools.events import Emit
+from tools.formats.plain import decode, markdown_text, unwrapped
+
+LARGEST_MEGABYTES = 200
+_MARKDOWN = (".md", ".markdown")
+_HTML = (".html", ".htm", ".xhtml")
+SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, *_HTML, ".pdf")
+
+
+class Library:
+    """A file is read once, and again only if it changes. Each page of a PDF is a document, to be cited by page."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self._read: dict[Path, tuple[tuple[int, int], list[Document]]] = {}
+
+    def files(self) -> Iterator[Path]:
+        """Skips hidden files, and links that lead out of the folder."""
+        if self.path.is_file():
+            yield self.path
+        for folder, subfolders, names in os.walk(self.path):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for file in (Path(folder, name) for name in sorted(names)):
+                if file.suffix.lower() in SUFFIXES and file.is_file() and self._is_inside(file):
+                    yield file
+
+    def _is_inside(self, file: Path) -> bool:
+        target = file.resolve() if file.is_symlink() else file
+        if file.name.startswith(".") or not target.is_relative_to(self.path):
+            return False
+        return not any(part.startswith(".") for part in target.relative_to(self.path).parts)
+
+    def documents(self, emit: Emit) -> list[Document]:
+        return [document for file in self.files() for document in self._current(file, emit)]
+
+    def _current(self, file: Path, emit: Emit) -> list[Document]:
+        name = one_line(file.name if file == self.path else file.relative_to(self.path).as_posix())
+        try:
+            status = file.stat()
+            version = (status.st_mtime_ns, status.st_size)
+            if file not in self._read or self._read[file][0] != version:
+                self._read[file] = (version, [])
+                self._read[file] = (version, read_file(file, name))
+        except (Unreadable, OSError) as error:
+            emit(Notice(f"Skipped {name}: {error.strerror if isinstance(error, OSError) else error}"))
+            return []
+        return self._read[file][1]
+
+
+def read_file(file: Path, name: str) -> list[Document]:
+    if file.stat().st_size > LARGEST_MEGABYTES * 2**20:
+        raise Unreadable(f"it is larger than {LARGEST_MEGABYTES} MB")
+    url, body, suffix = file.as_uri(), file.read_bytes(), file.suffix.lower()
+    if suffix == ".pdf":
+        from tools.formats.pdf import read_pdf
+
+        pages = enumerate(read_pdf(body).pages, 1)
+        return [Document(f"{url}#page={n}", f"{name}, page {n}", text, page=n) for n, text in pages if text]
+    if suffix in _HTML:
+        from tools.formats.html import read_html
+
+        return [replace(read_html(url, body), title=name)]
+    text = decode(body)
+    return [Document(url, name, markdown_text(text) if suffix in _MARKDOWN else unwrapped(text))]

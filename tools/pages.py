@@ -1,0 +1,74 @@
+"""Reading a web page or PDF into a document."""
+
+import asyncio
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from citations.ledger import Document
+from citations.text import one_line
+from citations.urls import site_of
+from providers.runtime import in_thread, load
+from tools.errors import Unreadable
+from tools.formats.plain import markdown_text, unwrapped
+
+if TYPE_CHECKING:
+    from tools.download import Download, Downloader
+
+LONGEST_TITLE = 200
+_MARKUP = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*<")
+
+
+class PageReader:
+    def __init__(self, allowed_hosts: Collection[str] = ()) -> None:
+        self._allowed_hosts = allowed_hosts
+        self._downloader: Downloader | None = None
+        self._preparing = asyncio.Lock()
+
+    async def prepare(self) -> "Downloader":
+        async with self._preparing:
+            if self._downloader is None:
+                module = await load("tools.download")
+                await load("tools.formats.html")
+                self._downloader = await in_thread(module.Downloader, self._allowed_hosts)
+            return self._downloader
+
+    async def read(self, url: str, seconds: float, fallback_title: str = "") -> Document:
+        downloader = await self.prepare()
+        try:
+            async with asyncio.timeout(seconds) as timeout:
+                download = await downloader.get(url)
+                left = (timeout.when() or 0) - asyncio.get_running_loop().time()
+                document = await in_thread(_extract, download, left * 0.85)
+        except TimeoutError:
+            raise Unreadable(f"it took more than {seconds:g} s") from None
+        file_name = one_line(unquote(urlsplit(download.url).path.rpartition("/")[2]))
+        title = document.title or fallback_title or file_name or site_of(download.url)
+        return replace(document, title=title[:LONGEST_TITLE])
+
+    async def close(self) -> None:
+        if self._downloader:
+            await self._downloader.close()
+
+
+def _extract(download: "Download", seconds: float) -> Document:
+    from w3lib.encoding import html_to_unicode
+
+    from tools.formats.html import read_html
+
+    url, body, kind = download.url, download.body, download.content_type.lower()
+    if b"%PDF-" in body[:1024] and not _MARKUP.match(body):
+        from tools.formats.pdf import read_pdf
+
+        pdf = read_pdf(body, seconds)
+        return Document(url, pdf.title, "\n".join(pdf.pages), "full" if pdf.whole else "partial")
+    if "html" in kind or (_MARKUP.match(body) and not kind.startswith("text/plain")):
+        return read_html(url, body, kind)
+    if not kind.startswith(("text/", "application/json")):
+        raise Unreadable("it is not text")
+    text = html_to_unicode(kind, body)[1]
+    if not text.strip():
+        raise Unreadable("it has no readable text")
+    return Document(url, "", markdown_text(text) if "markdown" in kind else unwrapped(text))

@@ -1,0 +1,108 @@
+"""Web search: back ends behind one interface, tried in order."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from citations.text import one_line
+from citations.urls import is_web_url
+from providers.errors import Transient, Unreachable
+from providers.messages import Endpoint
+from providers.model import Notice
+from providers.retry import with_retries
+from providers.runtime import Clock, in_thread, load
+from tools.errors import SearchFailed, SearchKeyRefused
+from tools.events import Emit
+
+RESULTS = 5
+LONGEST_QUERY = 400
+BACKEND_MODULES = {"tavily": "tools.search.tavily", "duckduckgo": "tools.search.duckduckgo"}
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    url: str
+    title: str
+    snippet: str
+
+
+class Backend(Protocol):
+    title: str
+
+    async def search(self, query: str) -> Iterable[SearchResult]:
+        """Fails with Transient if another try may help, and otherwise with SearchFailed."""
+
+    async def close(self) -> None: ...
+
+
+def results_from(rows: object, *, url: str, title: str, snippet: str) -> list[SearchResult]:
+    """Results from a service's rows, which may be of any shape, given its names for the fields."""
+    return [
+        SearchResult(*(value if isinstance(value := row.get(key), str) else "" for key in (url, title, snippet)))
+        for row in (rows if isinstance(rows, list) else ())
+        if isinstance(row, dict)
+    ]
+
+
+class WebSearch:
+    def __init__(self, order: Sequence[str], endpoints: Mapping[str, Endpoint], clock: Clock) -> None:
+        self._order = order
+        self._endpoints = endpoints
+        self._clock = clock
+        self._backends: dict[str, Backend] = {}
+        self._connecting = asyncio.Lock()
+
+    async def prepare(self, name: str | None = None) -> Backend:
+        name = name or self._order[0]
+        async with self._connecting:
+            if name not in self._backends:
+                module = await load(BACKEND_MODULES[name])
+                self._backends[name] = await in_thread(module.connect, self._endpoints.get(name))
+            return self._backends[name]
+
+    async def search(self, query: str, emit: Emit) -> list[SearchResult]:
+        """The results of the first back end that has any. Fails only if none of them answered."""
+        if len(query) > LONGEST_QUERY:
+            query = query[: LONGEST_QUERY + 1].rsplit(" ", 1)[0][:LONGEST_QUERY]
+        failures: list[SearchFailed] = []
+        for name in self._order:
+            is_last = name == self._order[-1]
+            try:
+                if results := await self._ask(await self.prepare(name), query, emit, 3 if is_last else 1):
+                    return results
+            except SearchFailed as failure:
+                failures.append(failure)
+                if not is_last:
+                    emit(Notice(f"{failure} Trying the next search service."))
+        if len(failures) < len(self._order):
+            return []
+        refused = any(isinstance(failure, SearchKeyRefused) for failure in failures)
+        raise (SearchKeyRefused if refused else SearchFailed)(" ".join(map(str, failures)))
+
+    async def _ask(self, backend: Backend, query: str, emit: Emit, attempts: int) -> list[SearchResult]:
+        try:
+            found = await with_retries(backend.title, partial(backend.search, query), self._clock, emit, attempts)
+        except Unreachable as error:
+            raise SearchFailed(f"Could not reach {backend.title}. Check your network connection.") from error
+        except Transient as error:
+            raise SearchFailed(f"{backend.title} is busy or failing. Try again shortly.") from error
+        usable = [(url, result) for result in found if (url := _usable_url(result.url))]
+        return [SearchResult(url, one_line(r.title), one_line(r.snippet)) for url, r in usable[:RESULTS]]
+
+    async def close(self) -> None:
+        for backend in self._backends.values():
+            await backend.close()
+
+
+def _usable_url(url: str) -> str | None:
+    """Some results are the service's own redirect links, or percent-encoded whole."""
+    url = url.strip()
+    if url.startswith("/goto?"):
+        url = parse_qs(urlsplit(url).query).get("url", [""])[0]
+    elif url.lower().startswith(("http%3a", "https%3a")):
+        url = unquote(url)
+    url = url.replace(" ", "%20")
+    return url if is_web_url(url) else None

@@ -1,0 +1,173 @@
+"""What the tools work with: the conversation's sources, and the evidence gathered for one question."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from citations.ledger import Document, Ledger, Passage
+from citations.text import one_line
+from citations.urls import page_key, url_spans, with_scheme, without_urls
+from citations.vocabulary import stems
+from providers.model import Notice
+from providers.runtime import in_thread, together
+from tools.errors import ToolError, Unreadable
+from tools.events import Emit, PageRead, Searching
+from tools.gathering import Gathering, Patience
+from tools.library import Library
+from tools.pages import PageReader
+from tools.ranking import Query, rank
+from tools.search import WebSearch
+from tools.selection import select, strong
+
+MOST_QUERIES = 5
+MOST_TYPED_URLS = 10
+NAMED_PAGE_SECONDS = 45.0
+
+
+@dataclass
+class Sources:
+    """Lasts for a conversation."""
+
+    reader: PageReader
+    web: WebSearch | None = None
+    library: Library | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    typed_urls: dict[str, str] = field(default_factory=dict)
+    patience: Patience = field(default_factory=Patience)
+
+
+@dataclass
+class Workspace:
+    """Lasts for a question."""
+
+    question: str
+    sources: Sources
+    emit: Emit
+    tokens: int = 2500
+    """What the next tool result may cost."""
+    estimate: Callable[[str], int] = lambda text: len(text) // 4
+    rounds: list[list[Passage]] = field(default_factory=list)
+    """What each tool call showed the model, best first."""
+    searches: int = 0
+    failed_searches: int = 0
+    problems: list[str] = field(default_factory=list)
+    _asked: set[frozenset[str]] = field(default_factory=set)
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.sources.ledger
+
+    @property
+    def evidence(self) -> list[Passage]:
+        return [passage for shown in self.rounds for passage in shown]
+
+    @property
+    def topic(self) -> str:
+        return one_line(without_urls(self.question))
+
+    async def read_typed_urls(self) -> list[Passage]:
+        spans = url_spans(self.question, bare_sites=True)
+        urls = list(dict.fromkeys(with_scheme(self.question[start:end]) for start, end in spans))
+        if len(urls) > MOST_TYPED_URLS:
+            self.emit(Notice(f"Only the first {MOST_TYPED_URLS} addresses in the question are read."))
+        self.sources.typed_urls |= {page_key(url): url for url in urls}
+        pages = await together(map(self._read_typed, urls[:MOST_TYPED_URLS]))
+        return await self._show([(Query(self.topic), [page]) for page in pages if page], whole=True)
+
+    async def search(self, texts: Sequence[str]) -> list[Passage]:
+        """The best passages that have not been shown yet. A query that was already run is not run again."""
+        queries: list[Query] = []
+        for text in filter(None, map(one_line, texts)):
+            key = frozenset(stems(text) or [text])
+            if key not in self._asked and len(queries) < MOST_QUERIES:
+                self._asked.add(key)
+                queries.append(Query(text))
+                self.emit(Searching(text))
+        if not queries:
+            raise ToolError("nothing new to search for; answer from the passages you have, or ask something else")
+        self.searches += len(queries)
+        found = await self._search_web(queries)
+        files = await self.files()
+        everything = list(dict.fromkeys(document for documents in found for document in documents))
+        # A page that one query found may serve another. If a query's own words match nothing, as when the
+        # pages are in another language, its own results still deserve a look.
+        pools = [
+            await in_thread(_matching, query, [*everything, *files]) or own
+            for query, own in zip(queries, found, strict=True)
+        ]
+        return await self._show(list(zip(queries, pools, strict=True)), found=found)
+
+    async def look_into(self, source: int | str, find: str) -> list[Passage]:
+        documents = await self._named(str(source).strip())
+        return await self._show([(Query(find or self.topic), documents)], whole=True)
+
+    async def files(self) -> list[Document]:
+        library = self.sources.library
+        return await in_thread(library.documents, self.emit) if library else []
+
+    async def _search_web(self, queries: Sequence[Query]) -> list[list[Document]]:
+        sources = self.sources
+        if sources.web is None:
+            return [[] for _ in queries]
+        gathering = Gathering(sources.web, sources.reader, self.ledger, sources.patience, self.emit)
+        found = await gathering.run(queries)
+        self.problems += gathering.failures
+        self.failed_searches += len(gathering.failures)
+        return found
+
+    async def _show(
+        self,
+        pools: Sequence[tuple[Query, Sequence[Document]]],
+        *,
+        found: Sequence[Sequence[Document]] = (),
+        whole: bool = False,
+    ) -> list[Passage]:
+        """`whole` is for pages that were asked for by name, of which even weak passages are wanted."""
+
+        def choose() -> list[Passage]:
+            ranked = [rank(query, documents) for query, documents in pools]
+            rankings = [[hit.passage for hit in hits] if whole else strong(hits) for hits in ranked]
+            matched = {passage.document for ranking in rankings for passage in ranking}
+            openings = [
+                p for own in found for document in own if document not in matched for p in document.passages[:1]
+            ]
+            return select(rankings, self.tokens, self.estimate, self.evidence, spare=openings)
+
+        if passages := await in_thread(choose):
+            self.rounds.append(passages)
+            for passage in passages:
+                self.ledger.add(passage.document)
+        return passages
+
+    async def _named(self, name: str) -> list[Document]:
+        """Only what the ledger holds or the user gave: a URL that the model composed could carry data out."""
+        label = name.strip("[]").lower().removeprefix("source").strip().partition(".")[0]
+        is_number = label.isdecimal() and len(name) < 16 and "/" not in name
+        number = int(label) if is_number else self.ledger.number_at(name)
+        if number and number in self.ledger:
+            document = self.ledger[number]
+            return [await self._read(document.url) if document.read == "snippet" else document]
+        if url := self.sources.typed_urls.get(page_key(name)):
+            return [await self._read(url)]
+        if files := [file for file in await self.files() if name in (file.title, file.title.rpartition(", ")[0])]:
+            return files
+        raise ToolError(f"{name} is not a known source; give a source number from a search result")
+
+    async def _read_typed(self, url: str) -> Document | None:
+        number = self.ledger.number_at(url)
+        try:
+            return self.ledger[number] if number and self.ledger[number].read != "snippet" else await self._read(url)
+        except Unreadable as problem:
+            self.problems.append(f"Could not read {url}: {problem}.")
+            return None
+
+    async def _read(self, url: str) -> Document:
+        document = await self.sources.reader.read(url, NAMED_PAGE_SECONDS)
+        self.ledger.alias(url, self.ledger.add(document))
+        self.emit(PageRead(url))
+        return document
+
+
+def _matching(query: Query, documents: list[Document]) -> list[Document]:
+    """All the documents if any has a word of the query, and otherwise none."""
+    matches = any(query.coverage(passage.folded) for document in documents for passage in document.passages)
+    return documents if matches else []
