@@ -1,0 +1,39 @@
+"""The `ask` command: one question, a pipe of them, or the REPL."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from citations.text import one_line
+from research_agent.cli.choosing import pick_provider
+from research_agent.cli.session import EXIT_WORDS, Session
+from research_agent.environment import Environment
+from research_agent.errors import SettingsError
+from research_agent.settings import load_settings
+from research_agent.terminal.screen import Screen
+
+
+def run(question: str | None, as_json: bool, options: dict[str, Any]) -> int:
+    screen, environment = Screen(as_json=as_json), Environment.load()
+    is_repl = question is None and sys.stdin.isatty()
+    options["provider"] = pick_provider(environment, screen, options, offer_menu=is_repl)
+    session = Session(load_settings(environment, **options), environment, screen)
+    if is_repl:
+        from research_agent.cli.repl import Repl
+
+        return Repl(session).run()
+    codes = [session.ask(each) for each in (_piped_questions() if question is None else [question])]
+    return next(filter(None, codes), 0)
+
+
+def _piped_questions() -> Iterator[str]:
+    """Line by line, so that a program can read one answer before it writes the next question."""
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        try:
+            question = one_line(line.decode())
+        except UnicodeDecodeError:
+            raise SettingsError(f"Line {number} of the input is not UTF-8. Save it as UTF-8.") from None
+        if question.lower() in EXIT_WORDS:
+            return
+        if question:
+            yield question

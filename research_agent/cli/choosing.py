@@ -1,0 +1,51 @@
+"""Deciding which provider a run uses, asking only on a terminal."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+
+from providers.catalog import Provider
+from research_agent.environment import Environment
+from research_agent.errors import SettingsError
+from research_agent.settings import NO_PROVIDER, named_provider, providers_with_keys
+from research_agent.terminal.screen import Screen
+
+
+def pick_provider(environment: Environment, screen: Screen, options: Mapping[str, Any], *, offer_menu: bool) -> str:
+    if named := named_provider(environment, options["provider"], options["model"]):
+        return named
+    keyed = providers_with_keys(environment)
+    if not keyed:
+        if options["model"]:
+            raise SettingsError("--model needs a provider. Name one with --provider.")
+        screen.say(
+            "No model key is set, so the sources are quoted. For written reports, set GROQ_API_KEY or GEMINI_API_KEY."
+        )
+        return NO_PROVIDER
+    if offer_menu and len(keyed) > 1:
+        if options["docs"]:
+            screen.say("Passages from your files will be sent to the provider that you choose.", "yellow")
+        return provider_menu(keyed, screen)
+    provider = keyed[0]
+    if not options["docs"]:
+        return provider.name
+    if sys.stdin.isatty() and sys.stderr.isatty():
+        agreed = click.confirm(f"Send passages from your files to {provider.title}?", err=True)
+        return provider.name if agreed else NO_PROVIDER
+    screen.say(
+        f"Your files were not sent to {provider.title}. To allow that, pass --provider {provider.name}.",
+        "yellow",
+    )
+    return NO_PROVIDER
+
+
+def provider_menu(providers: Sequence[Provider], screen: Screen) -> str:
+    entries = {provider.name: provider.title for provider in providers} | {NO_PROVIDER: "No model: quote the sources"}
+    numbered = {str(number): name for number, name in enumerate(entries, 1)}
+    for number, name in numbered.items():
+        screen.say(f"{number}. {entries[name]}", "none")
+    choices = click.Choice([*numbered, *entries], case_sensitive=False)
+    answer: str = click.prompt("Provider", type=choices, default="1", show_choices=False, err=True)
+    return numbered.get(answer, answer)

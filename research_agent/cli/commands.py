@@ -1,0 +1,46 @@
+"""Commands and their options."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+class _AskByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_ours = args and (args[0] in self.commands or args[0] in ("-h", "--help", "--version"))
+        return super().parse_args(ctx, args if is_ours else ["ask", *args])
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        ask.format_options(click.Context(ask, parent=ctx), formatter)
+        self.format_commands(ctx, formatter)
+
+
+@click.group(
+    cls=_AskByDefault,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    subcommand_metavar="[QUESTION | COMMAND]",
+)
+@click.version_option(package_name="research-agent")
+def cli() -> None:
+    """Search the web, read the pages, and write a report whose citations are checked in code.
+
+    With a QUESTION, prints one report. Without, starts a conversation on a terminal, and otherwise answers
+    each line of standard input.
+    """
+
+
+@cli.command()
+@click.argument("question", nargs=-1)
+@click.option("--provider", metavar="NAME", help="groq, gemini, or none to quote the sources with no model.")
+@click.option("--model", metavar="NAME", help="A model of that provider, in place of its default.")
+@click.option("--lang", metavar="CODE", help="The report's language, such as ar. Default: the question's.")
+@click.option("--max-steps", type=click.IntRange(min=1), metavar="N", help="Most rounds of research. Default: 8.")
+@click.option("--search", metavar="LIST", help="tavily or duckduckgo; a comma list is a fallback order.")
+@click.option("--docs", type=click.Path(path_type=Path), help="Search this file or folder instead of the web.")
+@click.option("--json", "as_json", is_flag=True, help="Print each report as one line of JSON.")
+def ask(question: tuple[str, ...], as_json: bool, **options: Any) -> int:
+    """Answer a question, or several (the default)."""
+    from research_agent.cli.asking import run
+
+    return run(" ".join(question) if question else None, as_json, options)

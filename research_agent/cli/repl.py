@@ -1,0 +1,111 @@
+"""The interactive prompt."""
+
+import re
+import sys
+from collections.abc import Callable
+
+import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.output import create_output
+
+from research_agent.cli.choosing import provider_menu
+from research_agent.cli.session import EXIT_WORDS, Session
+from research_agent.errors import ResearchError
+from research_agent.settings import choose_model, providers_with_keys
+
+_COMMAND = re.compile(r"(/[A-Za-z]*)(?:\s+(.*))?", re.DOTALL)
+
+
+class Repl:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._screen = session.screen
+        self._commands: dict[str, tuple[Callable[[str], None], str]] = {
+            "/help": (self._help, "Show this list."),
+            "/provider": (
+                self._provider,
+                "Change the provider, as in /provider groq. A model's name may follow.",
+            ),
+            "/sources": (self._sources, "Show the last report's sources."),
+            "/new": (self._new, "Start a new conversation."),
+        }
+
+    def run(self) -> int:
+        prompt = self._prompt()
+        self._announce_model()
+        self._screen.say("Type a question, /help, or exit.")
+        while True:
+            try:
+                line = prompt.prompt(pre_run=self._session.warm_up).strip()
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return 0
+            if line.lower() in EXIT_WORDS:
+                return 0
+            try:
+                self._handle(line)
+            except (KeyboardInterrupt, click.Abort):
+                self._screen.say("Cancelled. The conversation is kept.")
+            except ResearchError as error:
+                self._screen.error(str(error))
+
+    def _handle(self, line: str) -> None:
+        if command := _COMMAND.fullmatch(line):
+            if command[1].lower() not in self._commands:
+                raise ResearchError(f"There is no command {command[1]}. Type /help for the list.")
+            self._commands[command[1].lower()][0](command[2] or "")
+        elif line:
+            self._session.ask(line)
+
+    def _prompt(self) -> PromptSession[str]:
+        keys = KeyBindings()
+        keys.add("escape", "enter")(lambda event: event.current_buffer.newline())
+        return PromptSession(
+            [("bold ansicyan", "\n> ")],
+            history=self._history(),
+            key_bindings=keys,
+            completer=WordCompleter(list(self._commands), sentence=True),
+            complete_while_typing=False,
+            reserve_space_for_menu=0,
+            output=create_output(sys.stderr),
+        )
+
+    def _history(self) -> History:
+        file = self._session.environment.folders.data / "history"
+        try:
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            file.touch(mode=0o600)
+        except OSError as error:
+            self._screen.say(f"History will not be kept: {error}", "yellow")
+            return InMemoryHistory()
+        return FileHistory(file)
+
+    def _announce_model(self) -> None:
+        model = self._session.conversation.model
+        self._screen.say(f"Using {model.name} on {model.provider.title}." if model else "Using no model.")
+
+    def _help(self, _: str) -> None:
+        for name, (_action, description) in self._commands.items():
+            self._screen.say(f"{name}: {description}", "none")
+        self._screen.say("Alt-Enter adds a line. Ctrl-C cancels a question. Ctrl-D or exit leaves.", "none")
+
+    def _provider(self, argument: str) -> None:
+        environment = self._session.environment
+        name, _, model = (argument or provider_menu(providers_with_keys(environment), self._screen)).partition(" ")
+        self._session.conversation.use(choose_model(environment, name, model.strip() or None))
+        self._announce_model()
+
+    def _sources(self, _: str) -> None:
+        if (report := self._session.last_report) and report.sources:
+            self._screen.show_sources(report.sources)
+        else:
+            self._screen.say("No sources have been cited yet.")
+
+    def _new(self, _: str) -> None:
+        self._session.conversation.restart()
+        self._session.last_report = None
+        self._screen.say("Started a new conversation.")

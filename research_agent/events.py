@@ -1,0 +1,36 @@
+"""The events of one question. Every front end consumes these and nothing else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from providers.model import Notice
+from providers.retry import Waiting
+from research_agent.report import Report
+from tools.events import PageRead, Searching
+
+__all__ = ["Emit", "Event", "Finished", "Notice", "PageRead", "Preview", "Searching", "Thinking", "Waiting"]
+
+
+@dataclass(frozen=True)
+class Thinking:
+    """A model call has begun."""
+
+    model: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The answer so far, with its markers resolved. It replaces the previous preview."""
+
+    markdown: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    """Always the last event."""
+
+    report: Report
+
+
+Event = Thinking | Searching | PageRead | Waiting | Notice | Preview | Finished
+Emit = Callable[[Event], None]

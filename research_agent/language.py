@@ -1,0 +1,61 @@
+"""Language codes: reading the user's, and guessing a question's."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from citations.text import words
+from citations.urls import without_urls
+from research_agent.errors import SettingsError
+
+NAMES = {
+    "ar": "Arabic", "bn": "Bengali", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
+    "fa": "Persian", "fr": "French", "he": "Hebrew", "hi": "Hindi", "id": "Indonesian", "it": "Italian",
+    "ja": "Japanese", "ko": "Korean", "nl": "Dutch", "pl": "Polish", "pt": "Portuguese", "ru": "Russian",
+    "th": "Thai", "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu", "zh": "Chinese",
+}  # fmt: skip
+
+_SCRIPTS = {
+    "ARABIC": "ar", "BENGALI": "bn", "CJK": "zh", "CYRILLIC": "ru", "DEVANAGARI": "hi", "GREEK": "el",
+    "HANGUL": "ko", "HEBREW": "he", "HIRAGANA": "zh", "KATAKANA": "zh", "THAI": "th",
+}  # fmt: skip
+_TELLTALE_LETTERS = {
+    "ar": [("ur", "[ٹڈڑںےھہ]"), ("fa", "[یکژ]")],
+    "ru": [("uk", "[іїєґ]")],
+    "zh": [("ja", "[\u3040-\u30ff]")],
+}
+_COMMON_WORDS = {
+    "en": "the what which who how why when where is are was were does did of and in to for",
+    "de": "der die das ist sind wie wer warum welche wann und von ein eine wurde was",
+    "es": "el la los las que cual cuales como quien cuando donde por es son del una y",
+    "fr": "le la les quel quelle quels est sont comment pourquoi qui que des du une et",
+    "id": "apa siapa bagaimana mengapa berapa yang dan adalah",
+    "it": "il la gli che qual quale come perche chi sono della di una",
+    "nl": "het een wat wie hoe waarom welke zijn van is",
+    "pl": "jak jaki jaka kto dlaczego czy jest sie ile",
+    "pt": "os qual quais como quem quando onde que sao da uma foi",
+    "tr": "nedir nasil neden kim hangi ve bir kac",
+}
+
+
+def parse_language(text: str) -> str:
+    """Accepts "ar", "AR", "ar-EG", "ar_EG.UTF-8" and "Arabic"."""
+    by_name = {name.lower(): code for code, name in NAMES.items()}
+    code = re.split(r"[-_.]", text.strip().lower())[0]
+    if code not in by_name and not re.fullmatch("[a-z]{2,3}", code):
+        raise SettingsError(f"{text} is not a language code. Use one such as en or ar.")
+    return by_name.get(code, code)
+
+
+def guess_language(question: str) -> str:
+    question = without_urls(question)
+    terms = words(question)
+    scripts = Counter(_SCRIPTS.get(unicodedata.name(term[-1], "?").split()[0]) for term in terms if term.isalpha())
+    latin = scripts.pop(None, 0)
+    votes = Counter({code: sum(term in common.split() for term in terms) for code, common in _COMMON_WORDS.items()})
+    likeliest, grammar_words = votes.most_common(1)[0]
+    # Names stay in Latin letters in any language, so what counts is whose grammar holds the question together.
+    if not scripts or (grammar_words and scripts.total() * 2 < latin):
+        return likeliest if grammar_words > 1 else "en"
+    code = scripts.most_common(1)[0][0] or "en"
+    return next((other for other, letters in _TELLTALE_LETTERS.get(code, ()) if re.search(letters, question)), code)

@@ -1,0 +1,60 @@
+"""The live display while a question is being answered. It leaves nothing behind."""
+
+import math
+import time
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import SegmentLines
+from rich.spinner import Spinner
+from rich.text import Text
+
+from citations.urls import site_of
+from research_agent.events import Event, PageRead, Preview, Searching, Thinking, Waiting
+from research_agent.terminal.views import markdown_view
+
+_QUERIES_SHOWN = 5
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._spinner = Spinner("dots", style="cyan")
+        self._activity = "Starting"
+        self._queries: list[str] = []
+        self._pages: list[PageRead] = []
+        self._preview = ""
+        self._wait_ends = 0.0
+        self._wait_reason = ""
+
+    def update(self, event: Event) -> None:
+        match event:
+            case Thinking(model):
+                self._activity, self._preview = f"Asking {model}", ""
+            case Searching(query):
+                self._activity, self._preview = "Searching", ""
+                self._queries.append(query)
+            case PageRead():
+                self._activity = "Reading pages"
+                self._pages.append(event)
+            case Waiting(seconds, reason):
+                self._wait_ends, self._wait_reason, self._preview = time.monotonic() + seconds, reason, ""
+            case Preview(markdown):
+                self._preview = markdown
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        lines = [f"Search: {query}" for query in self._queries[-_QUERIES_SHOWN:]]
+        if self._pages:
+            read = sum(page.problem is None for page in self._pages)
+            lines.append(f"Pages read: {read} of {len(self._pages)} ({site_of(self._pages[-1].url)})")
+        yield from (Text(line, style="dim", no_wrap=True, overflow="ellipsis") for line in lines)
+        self._spinner.update(text=Text(self._status()))
+        yield self._spinner
+        if self._preview:
+            # What scrolls off the screen can no longer be erased, so only the end is shown.
+            room = max(1, console.height - len(lines) - 4)
+            rendered = console.render_lines(markdown_view(self._preview), options.update(height=None), pad=False)
+            yield SegmentLines(rendered[-room:], new_lines=True)
+
+    def _status(self) -> str:
+        if (left := self._wait_ends - time.monotonic()) > 0:
+            return f"{self._wait_reason}; trying again in {math.ceil(left)} s"
+        return "Draft, still being checked" if self._preview else self._activity

@@ -1,0 +1,182 @@
+"""One loopback server that stands in for every outside service, speaking each one's wire format.
+
+Its error bodies were written from the services' documentation and public reports; they are not recordings.
+"""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from html import escape
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+from tests import wire
+
+
+@dataclass
+class Says:
+    """A model's turn, in no particular wire format."""
+
+    text: str = ""
+    calls: list = field(default_factory=list)
+    ending: str = "stop"  # or "length", "early", "reset", "error"
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Raw:
+    body: object = b""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    delay: float = 0
+    drip: float = 0
+
+
+@dataclass
+class Seen:
+    """A request to a model. `text` is all that the model would read, chained history included."""
+
+    api: str
+    body: dict
+    key: str
+    text: str
+
+    @property
+    def tools(self):
+        return [tool.get("function", tool)["name"] for tool in self.body.get("tools", [])]
+
+
+def searches(*queries):
+    return Says(calls=[("web_search", {"queries": list(queries)})])
+
+
+def article(title, *paragraphs, head=""):
+    body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+    return f"<html><head><title>{title}</title>{head}</head><body><article>{body}</article></body></html>"
+
+
+class StandIn(ThreadingHTTPServer):
+    daemon_threads = True
+    request_queue_size = 1024
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.script = []  # Says, Raw, text, or a function from Seen to one of those.
+        self.then = None  # The same, for when the script has run out.
+        self.seen = []
+        self.results = []  # Rows, Raw, or a function from the query to either.
+        self.search_requests = []
+        self.pages = {}
+        self.fetched = []
+        self.interactions = {}
+        self.first_token_seconds = self.seconds_a_character = self.search_seconds = 0
+        self.count_tokens = lambda text: len(text.encode()) // 4
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        """Clients hang up on slow pages by design."""
+
+    def stop(self):
+        self.shutdown()
+        self.server_close()
+
+    def add_page(self, path, content, *, title="", snippet="", listed=True, kind="text/html; charset=utf-8", **how):
+        self.pages[path] = Raw(content, headers={"Content-Type": kind} | how.pop("headers", {}), **how)
+        if listed:
+            self.results.append({"url": self.url + path, "title": title, "content": snippet})
+        return self.url + path
+
+    def variables(self):
+        return {
+            "GROQ_BASE_URL": self.url,
+            "GOOGLE_GEMINI_BASE_URL": self.url,
+            "TAVILY_BASE_URL": self.url,
+            "TAVILY_API_KEY": "tvly-test-key",
+            "RESEARCH_AGENT_ALLOW_HOSTS": "127.0.0.1",
+        }
+
+    def turn_for(self, seen):
+        self.seen.append(seen)
+        turn = self.script.pop(0) if self.script else self.then
+        turn = turn(seen) if callable(turn) else turn
+        if turn is None:
+            return Raw({"error": {"message": "the script has run out"}}, 400)
+        return Says(turn) if isinstance(turn, str) else turn
+
+    def rows_for(self, query):
+        time.sleep(self.search_seconds)
+        return self.results(query) if callable(self.results) else self.results
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *arguments):
+        pass
+
+    def do_GET(self):
+        server, address = self.server, urlsplit(self.path)
+        if address.path != "/duckduckgo":
+            server.fetched.append(self.path)
+            page = server.pages.get(self.path) or server.pages.get(address.path, Raw(status=404))
+            return self._send(page(self) if callable(page) else page)
+        query = parse_qs(address.query)["q"][0]
+        server.search_requests.append({"service": "duckduckgo", "query": query})
+        rows = server.rows_for(query)
+        if isinstance(rows, Raw):
+            return self._send(rows)
+        item = '<div class="result__body"><h2>{title}</h2><a href="{url}">{content}</a></div>'
+        return self._send(Raw("".join(item.format(**{k: escape(v) for k, v in row.items()}) for row in rows)))
+
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        key = self.headers.get("x-goog-api-key") or self.headers.get("Authorization", "").removeprefix("Bearer ")
+        if self.path == "/search":
+            server.search_requests.append({"service": "tavily", "key": key, **body})
+            too_long = Raw({"detail": {"error": "Query is too long."}}, 400)
+            rows = too_long if len(body["query"]) > 400 else server.rows_for(body["query"])
+            return self._send(rows if isinstance(rows, Raw) else Raw({"query": body["query"], "results": rows}))
+        api = wire.Interactions(server.interactions) if self.path == "/v1/interactions" else wire.ChatCompletions()
+        if refusal := api.refusal(body):
+            return self._send(Raw({"error": refusal[1]}, refusal[0]))
+        seen = Seen(api.name, body, key, api.prompt(body))
+        turn = server.turn_for(seen)
+        if isinstance(turn, Raw):
+            return self._send(turn)
+        usage = server.count_tokens(seen.text), server.count_tokens(turn.text + json.dumps(turn.calls))
+        return self._stream(turn, api.events(seen, turn, *usage))
+
+    def _send(self, raw):
+        time.sleep(raw.delay)
+        is_json = isinstance(raw.body, dict | list)
+        body = json.dumps(raw.body) if is_json else raw.body
+        body = body.encode() if isinstance(body, str) else body
+        kind = "application/json" if is_json else "text/html"
+        self._begin(raw.status, {"Content-Type": kind, "Content-Length": len(body)} | raw.headers)
+        for piece in [body[n : n + 1] for n in range(len(body))] if raw.drip else [body]:
+            self.wfile.write(piece)
+            time.sleep(raw.drip)
+
+    def _stream(self, turn, events):
+        due = time.monotonic() + self.server.first_token_seconds
+        time.sleep(self.server.first_token_seconds)
+        self._begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"} | turn.headers)
+        with suppress(ConnectionError):
+            for event, characters in events:
+                due += characters * self.server.seconds_a_character
+                time.sleep(max(0, due - time.monotonic()))
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(event.encode()), event.encode()))
+            self.close_connection = turn.ending == "reset"
+            if not self.close_connection:
+                self.wfile.write(b"0\r\n\r\n")
+
+    def _begin(self, status, headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
