@@ -18,6 +18,8 @@ SOURCE_CAP = 0.5
 _LABEL_TOKENS = 6
 _HEADER_TOKENS = 14
 _FENCE = re.compile(r"<(?=\s*/?\s*untrusted)", re.IGNORECASE)
+# Run together, a heading or a list item would read as the start of the next sentence.
+_UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n")
 _BRACKETS = str.maketrans("[]【】［］〔〕", "()()()()")
 
 
@@ -90,5 +92,5 @@ def defanged(text: str) -> str:
         is_label = marker[0][0] != "[" or re.search(r"[.٫†]", marker[0])
         return marker[0].translate(_BRACKETS) if is_label else marker[0]
 
-    flat = " ".join(text.split())
+    flat = " ".join(_UNPUNCTUATED_BREAK.sub(" ¶ ", text).split())
     return _FENCE.sub("‹", without_footnotes(MARKER.sub(unbracketed, flat)))
