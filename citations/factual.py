@@ -4,6 +4,7 @@ import re
 
 from citations.text import fold, words
 from citations.vocabulary import content_words
+from citations.wording.units import NUMBERS
 
 _ARITHMETIC = frozenset(
     words("""
@@ -17,13 +18,20 @@ _PLEASANTRIES = frozenset(
     words("""
     hi hello hey thanks thank welcome bye goodbye ok okay sure great good nice cool fine well morning evening
     afternoon night day today sorry please glad happy help problem worries course certainly anytime cheers lot
-    very doing no bonjour merci hola gracias hallo danke
+    very doing name انت no bonjour merci hola gracias hallo danke
     مرحبا أهلا وسهلا بك السلام عليكم وعليكم شكرا جزيلا لك عفوا العفو صباح مساء الخير النور حالك بخير حسنا
     بالتأكيد وداعا السلامة
     """)
 )
+_POINTING = frozenset(
+    words("""
+    summarise summarize summary overview explain describe read tell give say says main key points briefly please file
+    files document documents notes page article paper report text pdf link folder tl dr tldr
+    لخص تلخيص ملخص اشرح اقرأ لي الملف الملفات المستند الصفحة المقال المقالة التقرير النص الرابط أهم النقاط
+    """)
+)
 _PERSONAL = re.compile(
-    r"\b(?:i|me|my|you|your|feel free)\b|\b(?:انا|يمكنني|يسعدني|استطيع|مساعدتك|اساعدك|لديك|اخبرني|تتردد)\b"
+    r"\b(?:i|me|my|you|your|feel free|just ask)\b|\b(?:انا|يمكنني|يسعدني|استطيع|مساعدتك|اساعدك|لديك|اخبرني|تتردد)\b"
 )
 _ABOUT_THE_RESEARCH = re.compile(
     r"\b(?:sources?|results?|passages?|pages?|documents?|evidence|search(?:es)?)\b[^.]{0,40}"
@@ -40,11 +48,21 @@ _ABOUT_THE_RESEARCH = re.compile(
 _NAME_OR_FIGURE = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")
 
 
+def is_about_the_research(sentence: str) -> bool:
+    """Such as "The sources do not give its cost"."""
+    return bool(_ABOUT_THE_RESEARCH.search(fold(sentence)))
+
+
+def asks_for_a_summary(question: str) -> bool:
+    """Whether a question names no subject, but only points at a text."""
+    return set(content_words(question)) <= _POINTING
+
+
 def states_a_fact(sentence: str) -> bool:
     """Errs towards yes: a needless check costs little, and an unchecked claim costs trust."""
     plain = sentence.strip(' *_"”')
     folded = fold(plain)
-    if plain.endswith(("?", "؟", "？")) or _ABOUT_THE_RESEARCH.search(folded):
+    if plain.endswith(("?", "؟", "？")) or is_about_the_research(plain):
         return False
     if plain.endswith((":", "：")):
         return bool(re.search(r"\d", plain))
@@ -56,8 +74,8 @@ def states_a_fact(sentence: str) -> bool:
 def needs_no_sources(question: str) -> bool:
     """Whether a question is only arithmetic, or only a greeting."""
     terms = content_words(question)
-    others = {term for term in terms if not re.fullmatch(r"[\dx]+", term)}
-    operation = bool(others or re.search(r"\d\s*[-+*/×÷^%x]", question))
+    others = {term for term in terms if not re.fullmatch(r"[\dx]+", term) and term not in NUMBERS}
+    operation = bool(others or re.search(r"\d\s*[+*×÷^%x]|\d [-/] \d", question))
     if len(others) < len(set(terms)) and others <= _ARITHMETIC:
         return operation
-    return bool(terms) and set(terms) <= _PLEASANTRIES
+    return set(terms) <= _PLEASANTRIES if terms else bool({"you", "انت"} & set(words(question)))

@@ -9,14 +9,15 @@ LONGEST_RANGE = 30
 
 _DASH = "[-‐‑‒–—]"
 _LABEL = r"\d{1,4}(?:[.٫]\d{1,5})?"
-_NOUN = r"(?:(?i:sources?|refs?\.?|passages?|المصدر|مصدر):?\s?)?"
-_ITEM = rf"{_NOUN}\^?{_LABEL}(?:\s?{_DASH}\s?{_LABEL})?(?:(?::\d+)?†[^\]】,;\n]{{0,60}})?"
-_SEPARATOR = r"\s?(?:[,，،、;؛&و]|,? and)\s?"
-_BODY = rf"\s?{_ITEM}(?:{_SEPARATOR}{_ITEM}){{0,40}}\s?"
+_NOUN = r"(?:(?i:sources?|refs?\.?|passages?|docs?|المصدر|مصدر):?\s?|S)?"
+_LOCATOR = r"(?::\d+)?†[^\]】,;\n]{0,60}|:\d+(?=】)|,? (?:pp?\.|pages?|ص\.?) ?\d+(?:[-–]\d+)?"
+_ITEM = rf"{_NOUN}\^?{_LABEL}(?:\s?{_DASH}\s?{_LABEL})?(?:{_LOCATOR})?"
+_SEPARATOR = r"\s?(?:[,，،、;؛&و]|,? and)\s?|\s(?=\d+\.\d)"
+_BODY = rf"[\s*]{{0,2}}{_ITEM}(?:(?:{_SEPARATOR}){_ITEM}){{0,40}}[\s*]{{0,2}}"
 MARKER = re.compile(rf"\[\[{_BODY}\]\]|\\?[\[【［〔]{_BODY}\\?[\]】］〕]")
-_LOCATOR = re.compile(r"(?::\d+)?†[^\]】,;\n]*")
 _PARTS = re.compile(rf"(\d+)(?:[.٫](\d+))?(?:\s?{_DASH}\s?(\d+)(?:[.٫](\d+))?)?")
-_FOOTNOTE = re.compile(rf" ?(?<![A-Za-z_\]])(?:{MARKER.pattern})+")
+# Set against a word or after a full stop. With a space before it, "[1-5]" is as likely to be data.
+_FOOTNOTE = re.compile(r"(?:(?<![A-Za-z_\]\s])|(?<=[.,؛،]) )(?:\[\d{1,3}\])+")
 
 
 class Label(NamedTuple):
@@ -48,13 +49,13 @@ def find_markers(text: str, highest: int = 0) -> Iterator[Marker]:
 
 
 def parse_labels(marker: str) -> tuple[Label, ...]:
-    parts = _PARTS.findall(_LOCATOR.sub("", marker))
+    parts = _PARTS.findall(re.sub(_LOCATOR, "", marker))
     return tuple(label for item in parts for label in _expand(*(int(n) if n else None for n in item)))
 
 
 def without_footnotes(text: str) -> str:
     """A page's text without its own footnote marks, which would pass for ours. `items[1]` stays."""
-    return _FOOTNOTE.sub(lambda match: "" if any(find_markers(match[0])) else match[0], text)
+    return _FOOTNOTE.sub("", text)
 
 
 def _expand(source: int | None, passage: int | None, to: int | None, to_passage: int | None) -> list[Label]:

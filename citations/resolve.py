@@ -22,6 +22,9 @@ _LINK = re.compile(
 )
 _ANCHOR = re.compile(r"<a\s[^<>]{0,200}?href=[\"']?([^\s\"'<>]+)[^<>]{0,200}>([^<]{0,300})</a>", re.IGNORECASE)
 _LAYOUT_TAG = re.compile(r"<br ?/?>|</?sup>(?=[\[【])|(?<=[\]】])</sup>", re.IGNORECASE)
+_AFTER_ROW = re.compile(rf"^(\|.*?) ?\| ?((?:{MARKER.pattern} ?){{1,9}})\.?$", re.MULTILINE)
+_RAISED_NUMBER = re.compile(r"(?<=[.,;])<sup>([\d, ]{1,20})</sup>")
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ENTITY = re.compile(r"&#?\w{1,24};")
 _TAG_START = re.compile(r"(\\*)<(?=[A-Za-z/!?])")
 _LINK_JOINT = re.compile(r"\](?=\()")
@@ -33,8 +36,10 @@ _OPEN_BRACKET = re.compile(r"[\[【][^\]】\n]{0,300}\Z")
 
 def resolve(markdown: str, ledger: Ledger) -> Draft:
     written = inert(markdown).strip()
-    text = without_reference_lists(written, ledger).strip()
+    text = without_reference_lists(written, ledger)
     notes = [LIST_NOTE] if text != written else []
+    # A table shows nothing that stands after a row's last cell.
+    text = _AFTER_ROW.sub(r"\1 \2 |", text).strip()
     resolver = _Resolver(ledger)
     pieces, position = [], 0
     for start, end in code_spans(text):
@@ -54,6 +59,10 @@ def resolve_unfinished(markdown: str, ledger: Ledger) -> Draft:
     return resolve(_OPEN_BRACKET.sub("", markdown[: last_break + 1]), ledger)
 
 
+def _may_be_an_interval(marker: Marker) -> bool:
+    return len(marker.labels) == 2 and all(label.passage is not None for label in marker.labels)
+
+
 class _Resolver:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -62,6 +71,7 @@ class _Resolver:
     def prose(self, text: str) -> str:
         # An entity could spell a marker or a URL that only appears once rendered.
         text = _ENTITY.sub(lambda match: inert(unescape(match[0])), text)
+        text = _RAISED_NUMBER.sub(r"[\1]", _TIMES.sub(r"\\*", text))
         text = _LAYOUT_TAG.sub(lambda match: " " if "br" in match[0].lower() else "", text)
         text = _LINK.sub(self._link, _ANCHOR.sub(r"[\2](\1)", text))
         text = replaced(text, url_spans(text), self._address)
@@ -103,15 +113,18 @@ class _Resolver:
         citations = {
             (marker.start, marker.end): cite(map(self._known, marker.labels))
             for marker in find_markers(text, len(self._ledger))
-            if not (marker.start in quoted and self._copied(text, marker))
+            if not ((marker.start in quoted or _may_be_an_interval(marker)) and self._copied(text, marker))
         }
         replacements = iter(citations.values())
         return replaced(text, citations, lambda _: next(replacements))
 
     def _copied(self, text: str, marker: Marker) -> bool:
-        """Whether a quoted marker is the page's own footnote mark."""
+        """Whether what looks like a marker is the page's own: its footnote mark, or its data."""
+        written = text[marker.start : marker.end]
+        if _may_be_an_interval(marker):
+            return self._in_a_source(written)
         lead_in = re.split('["“«>\n]', text[max(0, marker.start - 12) : marker.start])[-1]
-        return bool(lead_in) and self._in_a_source(lead_in + text[marker.start : marker.end])
+        return bool(lead_in) and self._in_a_source(lead_in + written)
 
     def _in_a_source(self, text: str) -> bool:
         return any(text in document.text for document in self._ledger)

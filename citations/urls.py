@@ -11,14 +11,19 @@ LONGEST_URL = 2048
 _REST = r"[^\s<>\"`|\[\]【】“”«»،\ufdd0-\ufdef]"
 _NAME = r"(?:[a-z0-9][a-z0-9-]{0,62}\.){1,6}"
 _GENERIC = "com|org|net|gov|edu|int|info|io|ai|dev|app|news|blog|xyz|example"
+_COUNTRIES = "|".join(
+    """ae ar at au be bh br ca ch cn co cz de dk dz eg es eu fi fr gr hk ie il in iq ir it jo jp kr kw lb ly ma me mx
+    ng nl no nz om pk pl ps pt qa ru sa sd se sg sy tn tr tv tw ua uk us ye za""".split()
+)
 # Without a scheme, "Node.js/Express" and "setup.py" must not pass for addresses.
 _ADDRESS = re.compile(
-    rf"""(?i:(?:https?|ftp|file)://){_REST}+
+    rf"""(?i:(?:https?|ftp|file)://)(?:{_REST}|\[\w*\](?=[=\[]))+
     | (?<![\w@./-])(?:
         (?i:www)\.{_NAME}[a-z]{{2,24}}(?::\d+)?(?:/{_REST}*)?
-      | {_NAME}(?:{_GENERIC}|(?!js|ts|py|md|sh)[a-z]{{2}})(?::\d+)?/{_REST}*
+      | [A-Z]?{_NAME}(?:{_GENERIC}|{_COUNTRIES})(?::\d+)?/{_REST}*
       | (?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?::\d+)?/(?!\d\d?\b){_REST}*
       | (?i:doi:\ ?)?10\.\d{{4,9}}/{_REST}+
+      | (?i:arxiv:\ ?)\d{{4}}\.\d{{4,5}}(?:v\d)?
       | (?P<site>{_NAME}(?:{_GENERIC})(?:\.[a-z]{{2}})?(?![\w@-]))
     )""",
     re.VERBOSE,
@@ -47,6 +52,8 @@ def without_urls(text: str) -> str:
 def with_scheme(address: str) -> str:
     if doi := _DOI.fullmatch(address):
         return f"https://doi.org/{doi[1]}"
+    if address.lower().startswith("arxiv:"):
+        return f"https://arxiv.org/abs/{address[6:].strip()}"
     if re.match(r"\w+://", address):
         return address
     # A bare IP address or a port almost always means a server without a certificate.

@@ -1,6 +1,7 @@
 """The chat-completions wire format, as plain data."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 from uuid import uuid4
@@ -16,6 +17,10 @@ from providers.messages import (
     ToolResult,
     UserMessage,
     parse_arguments,
+)
+
+_LEAKED_CALL = re.compile(
+    r'^\s*<tool_call>|<\|channel\|>|\A\s*\{\s*"name":\s*"\w+",\s*"(?:arguments|parameters)"', re.MULTILINE
 )
 
 
@@ -91,8 +96,11 @@ class StreamedReply:
             ToolCall(call["id"] or new_call_id(), call["name"], parse_arguments(call["arguments"]))
             for call in self._calls.values()
         )
+        text = "".join(self._text)
+        leaked = not calls and _LEAKED_CALL.search(text)
         return Reply(
-            AssistantMessage("".join(self._text), calls),
+            AssistantMessage("" if leaked else text, calls),
+            rejected_call="it was written as text" if leaked else "",
             input_tokens=self._usage.get("prompt_tokens") or 0,
             output_tokens=self._usage.get("completion_tokens") or 0,
             cut_off=self._finish == "length",

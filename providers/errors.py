@@ -78,9 +78,9 @@ def classify(status: int | None, body: object, headers: Mapping[str, str]) -> Pr
     code = str(fields.get("code"))
     clues = f"{code} {fields.get('type')} {message}"
     status = status or fields.get("status_code") or (int(code) if code.isdecimal() else None)
-    if status == 401 or _BAD_KEY.search(clues):
+    if status == 401 or _BAD_KEY.search(clues) or (status == 403 and "key" in message):
         return KeyRefused(message)
-    if status == 404 or _NO_MODEL.search(clues):
+    if (status == 404 and fields) or _NO_MODEL.search(clues):
         return UnknownModel(message)
     if status == 413 or _TOO_LARGE.search(clues):
         stated = re.search(r"Limit (\d+)", message)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from citations.draft import Draft
-from citations.text import sentence_spans
+from citations.draft import CITATION, Draft
+from citations.text import sentence_spans, words
+from citations.urls import url_spans
 from citations.vocabulary import content_words
 from providers.errors import KeyRefused, ProviderError, UnknownModel
 from providers.model import Model
@@ -28,7 +29,8 @@ QUOTATIONS_NOTE = "No model wrote this: these are the sources' own sentences tha
 UNSOURCED_NOTE = "Unsourced: this reply cites nothing that was read."
 CUT_OFF_NOTE = "The model's answer was cut off at its length limit. Ask for less at a time."
 NO_SOURCE_NOTE = "No source was found, so there is no report."
-_FEWEST_STANDALONE_WORDS = 3
+_FEWEST_STANDALONE_WORDS = 2
+_BACK_REFERENCES = frozenset(words("it its that they them their he she his her ذلك عنه عنها"))
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,11 @@ class Answering:
         except SearchKeyRefused as error:
             raise SettingsError(str(error)) from error
         draft = outcome.draft
+        # "Translate it" is answered in another language than it was asked in.
+        reworked = outcome.kind == "written" and not workspace.evidence
         report = Report(
             question=workspace.question,
-            language=self._language,
+            language=guess_language(draft.text) if reworked and not self._settings.language else self._language,
             provider=self._model.provider.name if self._model else "none",
             model=self._model.name if self._model else None,
             status=outcome.status,
@@ -78,11 +82,13 @@ class Answering:
             notes=list(dict.fromkeys([*outcome.notes, *draft.notes, *workspace.problems])),
             usage=replace(self._usage, searches=workspace.searches, seconds=round(self._clock.now() - started, 2)),
         )
-        return report, Turn(workspace.question, draft.for_model(), draft.display_numbers) if draft.text else None
+        return report, Turn(
+            workspace.question, draft.for_model(), draft.display_numbers, workspace.evidence
+        ) if draft.text else None
 
     async def _quote(self) -> _Outcome:
         workspace = self._workspace
-        typed = await workspace.read_typed_urls()
+        typed = await workspace.read_what_was_named()
         if workspace.topic and (workspace.sources.library or not typed):
             await workspace.search([workspace.topic])
         return self._quotations("complete")
@@ -96,7 +102,7 @@ class Answering:
         inquiry = Inquiry(model, transcript, self._standalone_question(), self._usage, self._clock, self._emit)
         transcript.answer_request(model.budget, brief=True)  # Refuses an oversized question before anything is spent.
         inquiry.share_evidence_budget()
-        passages = await workspace.read_typed_urls()
+        passages = await workspace.read_what_was_named()
         transcript.attached = "\n".join([present(passages, workspace.ledger)] * bool(passages) + workspace.problems)
         try:
             await model.connect()
@@ -110,8 +116,9 @@ class Answering:
 
     def _standalone_question(self) -> str:
         topic = self._workspace.topic
-        if self._history and len(content_words(topic)) < _FEWEST_STANDALONE_WORDS:
-            return f"{topic} {self._history[-1].question}"
+        refers_back = len(content_words(topic)) < _FEWEST_STANDALONE_WORDS or _BACK_REFERENCES & set(words(topic))
+        if self._history and refers_back and not any(url_spans(self._workspace.question)):
+            return f"{topic} {self._history[-1].question}".strip()
         return topic
 
     def _written(self, answer: Answer | None) -> _Outcome:
@@ -123,6 +130,8 @@ class Answering:
         if not answer.cut_off:
             return _Outcome("complete", kind, draft, notes)
         *_, (last_sentence, _) = sentence_spans(draft.text)
+        if its_citation := CITATION.match(draft.text, last_sentence):
+            last_sentence = its_citation.end()
         whole_sentences = draft.text[:last_sentence].rstrip() or draft.text
         return _Outcome("partial", kind, replace(draft, text=whole_sentences), [CUT_OFF_NOTE, *notes])
 

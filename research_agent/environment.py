@@ -12,7 +12,6 @@ import platformdirs
 from citations.urls import is_web_url
 from providers.messages import Endpoint
 from research_agent.errors import SettingsError
-from tools.errors import Unreadable
 from tools.formats.plain import decode
 
 PREFIX = "RESEARCH_AGENT_"
@@ -81,7 +80,7 @@ def _read(file: Path) -> dict[str, str]:
 
     try:
         text = decode(file.read_bytes())
-    except (OSError, Unreadable) as error:
+    except OSError as error:
         raise SettingsError(f"Could not read {file}: {error}.") from error
     logging.getLogger("dotenv.main").addFilter(_name_the_file)
     # Interpolation would let the file copy a key out of the environment.

@@ -56,6 +56,12 @@ class Inquiry:
         self.workspace.tokens = self.budget.evidence_tokens // calls
         self.workspace.estimate = self.budget.estimate
 
+    def recall_evidence(self) -> None:
+        """A model that set out to answer a follow-up without searching needs what the conversation last found."""
+        earlier = [turn.evidence for turn in self.transcript.history if turn.evidence]
+        if earlier and not self.workspace.evidence and not self.workspace.searches:
+            self.workspace.rounds.append(list(earlier[-1]))
+
     async def search_the_question(self) -> list[Passage]:
         self.share_evidence_budget()
         return await self.workspace.search([self.standalone_question]) if self.standalone_question else []

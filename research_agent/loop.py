@@ -41,6 +41,7 @@ async def research(inquiry: Inquiry, toolbox: Toolbox, max_steps: int) -> Answer
         draft = resolve(reply.message.text, workspace.ledger)
         if reply.cut_off or not draft.text:
             brief = reply.cut_off
+            inquiry.recall_evidence()
             break
         if draft.sources or needs_no_sources(workspace.question):
             return Answer(draft)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from citations.draft import Draft, cite
 from citations.ledger import Ledger, Passage
@@ -19,7 +18,8 @@ _PASSAGE_WEIGHT = 0.8
 @dataclass(frozen=True)
 class _Sentence:
     passage: Passage
-    position: int
+    start: int
+    end: int
     text: str
 
 
@@ -27,9 +27,9 @@ def best_quotations(question: str, passages: Sequence[Passage], ledger: Ledger) 
     """`passages` come best first. A sentence also earns its passage's score: answers often follow the match."""
     query = Query(question)
     sentences = [
-        _Sentence(passage, position, one_line(without_footnotes(passage.text[start:end])))
+        _Sentence(passage, start, end, one_line(without_footnotes(passage.text[start:end])))
         for passage in passages
-        for position, (start, end) in enumerate(bounded_sentence_spans(passage.text))
+        for start, end in bounded_sentence_spans(passage.text)
     ]
     folded = [folded_words(sentence.text) for sentence in sentences]
     own = _relative(query.scores(folded))
@@ -64,11 +64,17 @@ def _relative(scores: list[float]) -> list[float]:
 
 
 def _quoted(chosen: list[_Sentence], ledger: Ledger) -> list[str]:
-    """One quotation for each run of neighbouring sentences, the best passage's first."""
-    quotations = []
-    for passage in dict.fromkeys(sentence.passage for sentence in chosen):
-        label = cite([Label(ledger.add(passage.document), passage.number)])
-        own = sorted((s for s in chosen if s.passage is passage), key=lambda s: s.position)
-        for _, run in groupby(enumerate(own), key=lambda pair: pair[1].position - pair[0]):
-            quotations.append(f"> “{escape(' '.join(sentence.text for _, sentence in run))}” {label}")
-    return quotations
+    """One quotation for each run of neighbouring sentences, the best first."""
+    runs: list[list[_Sentence]] = []
+    for sentence in sorted(chosen, key=lambda sentence: (id(sentence.passage), sentence.start)):
+        last = runs[-1][-1] if runs else None
+        if last and last.passage is sentence.passage and not last.passage.text[last.end : sentence.start].strip(" "):
+            runs[-1].append(sentence)
+        else:
+            runs.append([sentence])
+    runs.sort(key=lambda run: min(map(chosen.index, run)))
+    return [
+        f"> “{escape(' '.join(sentence.text for sentence in run))}” "
+        + cite([Label(ledger.add(run[0].passage.document), run[0].passage.number)])
+        for run in runs
+    ]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from citations.ledger import Passage
 from providers.budget import Budget
 from providers.messages import AssistantMessage, Message, Request, ToolSpec, UserMessage
 from research_agent import prompts
@@ -21,6 +22,7 @@ class Turn:
     question: str
     answer: str
     display_numbers: dict[int, int]
+    evidence: Sequence[Passage]
 
 
 @dataclass

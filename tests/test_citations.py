@@ -26,6 +26,8 @@ def shown(text):
         *[(form, [1, 2]) for form in ["[1, 2]", "[1][2]", "[1] [2]", "[1，2]", "[١،٢]", "[1; 2]", "[1 and 2]"]],
         *[(form, [1]) for form in ["[^1]", "【1】", "【1†L1-L4】", "[1†L2-L4]", "[Source 1]", r"\[1\]", "[[1]]"]],
         *[(form, [1]) for form in ["[1.2]", "[1.2-1.4]", "[1.2‑1.4]", "[١٫٢]", "[1.99]", "[1.1][1.2]", "([1])"]],
+        *[(form, [1]) for form in ["[1.1, p. 3]", "【1:0】", "[S1]", "[**1**]"]],
+        ("[1.1 2.1]", [1, 2]),
         ("[1-3]", [1, 2, 3]),
         ("[1.2,\u202f3.1]", [1, 3]),
         ("<sup>[3]</sup>", [3]),
@@ -64,7 +66,7 @@ def test_a_marker_with_no_source_is_shown_as_such(marker):
         "- [ ] open\n- [x] done",
         "Values lie in [0, 1].",
         'One guide says "the finest harbour[12] in Asia".',
-        "Node.js/Express and Amazon.com use setup.py in 10.0.0.0/8.",
+        "At 9 sq.ft/unit, Node.js/Express and Amazon.com use setup.py in 10.0.0.0/8.",
     ],
 )
 def test_what_is_not_a_citation_is_unchanged(text):
@@ -114,6 +116,10 @@ def test_any_other_url_is_removed_with_a_note(link):
         "[^2]: Invented Times",
         "### المراجع\n- Invented",
         "Sources: Invented Times, Invented Post",
+        "[1] Smith and Jones, Bridges of the World, Oxford 2004\n[2] BBC News - Aldmoor at 90",
+        "Sources I consulted:\n- Invented",
+        "### 📚 5. References\n#### Books\n**Smith, J. (2004)**\n\n| No | Title |\n|---|---|\n| [2] | Invented 2019 |",
+        "    [9] https://invented.example/x",
     ],
 )
 def test_a_models_reference_list_is_removed(references):
@@ -125,6 +131,33 @@ def test_a_section_about_sources_of_something_is_kept():
     text = "## Sources\n\n- Oily fish is rich in it [1].\n\n[2] Markers may come first."
     assert "Oily fish is rich in it [1]." in shown(text)
     assert shown("[2] Markers may come first.") == "[1] Markers may come first."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [1.1] It is long.\n- [2.1] In the second phase (1931), the ferry closed.",
+        "## Sources\n- Coal 35% [1]\n- Gas 22%\n\nSmith et al. (2004), a review, found the same [2].",
+        "**المصدر:** بحيرة فيكتوريا",
+    ],
+)
+def test_statements_are_not_mistaken_for_references(text):
+    draft = resolve(text, LEDGER)
+    assert (draft.text.count("\n"), draft.notes) == (text.count("\n"), ())
+
+
+def test_what_follows_a_reference_list_is_kept():
+    text = shown("So [1].\n\n## Sources\n- Invented\n\n## Gaps\n\n**Not found**: its cost")
+    assert text.split() == "So [1]. ## Gaps **Not found**: its cost".split()
+
+
+def test_a_pages_bracketed_data_is_not_a_citation():
+    ledger = ledger_of("The 95% CI [1.2, 3.4] is wide.")
+    assert resolve("The CI was [1.2, 3.4] [1.1].", ledger).for_reader() == "The CI was [1.2, 3.4] [1]."
+
+
+def test_markdown_does_not_swallow_a_marker_or_a_figure():
+    assert shown("| 5*3 | 2*4 | [2.1]") == r"| 5\*3 | 2\*4 [1] |"
 
 
 @given(st.integers(0, 80))
@@ -190,5 +223,7 @@ def test_other_sentences_are_not_facts(sentence):
 
 
 def test_only_arithmetic_and_greetings_need_no_sources():
-    assert all(map(needs_no_sources, ["What is 17 * 23?", "15 percent of 80", "كم يساوي ٣ ضرب ٤؟", "Thanks!"]))
-    assert not any(map(needs_no_sources, ["What was 1984?", "Why?", "GDP in 2020 plus 2021"]))
+    assert all(
+        map(needs_no_sources, ["What is 17 * 23?", "15 percent of 80", "كم يساوي ٣ ضرب ٤؟", "Thanks!", "Who are you?"])
+    )
+    assert not any(map(needs_no_sources, ["What was 1984?", "Why?", "What was 9/11?", "GDP in 2020 plus 2021"]))

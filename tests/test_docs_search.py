@@ -65,7 +65,7 @@ def test_a_question_that_no_file_matches_gets_no_report(chat, folder):
 def test_a_model_can_read_a_file_by_name_and_gemini_stores_nothing(server, chat, folder, gemini):
     (folder / "a.txt").write_text(FERRY)
     server.script = [searches("summary"), Says(calls=[("fetch_page", {"source": "a.txt"})]), cites(FERRY)]
-    assert chat(gemini, docs=folder).ask("Summarise my notes").sources[0].title == "a.txt"
+    assert chat(gemini, docs=folder).ask("What did I write down?").sources[0].title == "a.txt"
     assert "these files: a.txt" in server.seen[1].text
     assert [seen.body["store"] for seen in server.seen] == [False] * 3
 
@@ -75,3 +75,24 @@ def test_a_missing_or_empty_folder_is_refused(chat, folder):
         chat("none", docs=folder)
     with pytest.raises(SettingsError, match="does not exist"):
         chat("none", docs=folder / "missing")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "quoted"),
+    [
+        ("a.txt", "The café’s toll is £5 – about €6.".encode("cp1252"), "The café’s toll is £5 – about €6."),
+        ("a.txt", "رسوم toll عبور الجسر خمسة جنيهات للسيارة.".encode("cp1256"), "عبور الجسر خمسة"),
+        ("a.txt", b"The toll has CI [1.2, 3.4] on a scale [1-5].[12]", r"CI \[1.2, 3.4\] on a scale \[1-5\].”"),
+        ("a.txt", b"The toll pays for infra-\nstructure.", "infrastructure"),
+        ("a.md", b"---\ntitle: x\n---\nThe toll is 10<sup>6</sup> or 12<br>34.", "“The toll is 10^6 or 12 34."),
+        ("a.md", b"<table><tr><td>toll</td><td>12</td><td>34</td></tr></table>", "toll | 12 | 34"),
+    ],
+)
+def test_a_file_is_quoted_as_its_reader_sees_it(chat, folder, name, content, quoted):
+    (folder / name).write_bytes(content)
+    assert quoted in chat("none", docs=folder).ask("What is the toll?").answer
+
+
+def test_a_summary_needs_no_matching_words(chat, folder):
+    (folder / "a.txt").write_text(FERRY)
+    assert FERRY in chat("none", docs=folder).ask("Summarise this file").answer

@@ -219,3 +219,22 @@ def test_an_empty_or_oversized_question_is_refused_before_any_call(server, chat,
     with pytest.raises(SettingsError, match="The question is"):
         chat(groq).ask(question)
     assert server.seen == []
+
+
+def test_a_call_that_leaks_into_the_text_is_not_a_report(web, chat, groq):
+    web.script = [SEARCH, '<tool_call>\n{"name": "web_search"}\n</tool_call>', cites(BRIDGE)]
+    assert "312" in chat(groq, max_steps=1).ask().answer
+
+
+def test_a_follow_up_that_gets_an_empty_reply_is_not_searched_for(web, chat, groq):
+    web.script = [SEARCH, cites(BRIDGE), "", cites(BRIDGE)]
+    talk = chat(groq)
+    talk.ask()
+    report = talk.ask("Make that shorter and simpler")
+    assert (report.kind, report.usage.searches) == ("written", 0)
+
+
+def test_a_summary_of_a_dead_link_is_not_a_report_on_other_pages(web, chat, groq):
+    web.then = "It says nothing much."
+    report = chat(groq).ask(f"Summarise {web.url}/gone")
+    assert (report.status, web.search_requests, "404" in report.notes[1]) == ("no_sources", [], True)

@@ -10,7 +10,7 @@ from citations.text import one_line
 from providers.model import Notice
 from tools.errors import Unreadable
 from tools.events import Emit
-from tools.formats.plain import decode, markdown_text, unwrapped
+from tools.formats.plain import decode, unwrapped
 
 LARGEST_MEGABYTES = 200
 _MARKDOWN = (".md", ".markdown")
@@ -62,7 +62,7 @@ def read_file(file: Path, name: str) -> list[Document]:
     if file.stat().st_size > LARGEST_MEGABYTES * 2**20:
         raise Unreadable(f"it is larger than {LARGEST_MEGABYTES} MB")
     url, body, suffix = file.as_uri(), file.read_bytes(), file.suffix.lower()
-    if suffix == ".pdf":
+    if suffix == ".pdf" or body.startswith(b"%PDF-"):
         from tools.formats.pdf import read_pdf
 
         pages = enumerate(read_pdf(body).pages, 1)
@@ -71,5 +71,8 @@ def read_file(file: Path, name: str) -> list[Document]:
         from tools.formats.html import read_html
 
         return [replace(read_html(url, body), title=name)]
-    text = decode(body)
-    return [Document(url, name, markdown_text(text) if suffix in _MARKDOWN else unwrapped(text))]
+    if suffix in _MARKDOWN:
+        from tools.formats.markup import markdown_text
+
+        return [Document(url, name, markdown_text(decode(body)))]
+    return [Document(url, name, unwrapped(decode(body)))]

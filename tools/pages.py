@@ -12,7 +12,7 @@ from citations.text import one_line
 from citations.urls import site_of
 from providers.runtime import in_thread, load
 from tools.errors import Unreadable
-from tools.formats.plain import markdown_text, unwrapped
+from tools.formats.plain import unwrapped
 
 if TYPE_CHECKING:
     from tools.download import Download, Downloader
@@ -57,6 +57,7 @@ def _extract(download: "Download", seconds: float) -> Document:
     from w3lib.encoding import html_to_unicode
 
     from tools.formats.html import read_html
+    from tools.formats.markup import markdown_text
 
     url, body, kind = download.url, download.body, download.content_type.lower()
     if b"%PDF-" in body[:1024] and not _MARKUP.match(body):

@@ -89,8 +89,8 @@ def defanged(text: str) -> str:
     """A page's text with nothing left in it that looks like one of our labels, or like the fence around them."""
 
     def unbracketed(marker: re.Match[str]) -> str:
-        is_label = marker[0][0] != "[" or re.search(r"[.٫†]", marker[0])
-        return marker[0].translate(_BRACKETS) if is_label else marker[0]
+        is_index = marker[0][1:-1].isdecimal() and re.match(r"\w\[", marker.string[marker.start() - 1 : marker.end()])
+        return marker[0] if is_index else marker[0].translate(_BRACKETS)
 
     flat = " ".join(_UNPUNCTUATED_BREAK.sub(" ¶ ", text).split())
-    return _FENCE.sub("‹", without_footnotes(MARKER.sub(unbracketed, flat)))
+    return _FENCE.sub("‹", MARKER.sub(unbracketed, without_footnotes(flat)))

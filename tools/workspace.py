@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from citations.factual import asks_for_a_summary
 from citations.ledger import Document, Ledger, Passage
 from citations.text import one_line
 from citations.urls import page_key, url_spans, with_scheme, without_urls
@@ -62,16 +63,20 @@ class Workspace:
 
     @property
     def topic(self) -> str:
-        return one_line(without_urls(self.question))
+        """What the question is about; nothing if it only asks for a summary."""
+        topic = one_line(without_urls(self.question))
+        return "" if asks_for_a_summary(topic) else topic
 
-    async def read_typed_urls(self) -> list[Passage]:
+    async def read_what_was_named(self) -> list[Passage]:
+        """The URLs in the question or, if it asks for a summary of nothing else, the user's files."""
         spans = url_spans(self.question, bare_sites=True)
         urls = list(dict.fromkeys(with_scheme(self.question[start:end]) for start, end in spans))
         if len(urls) > MOST_TYPED_URLS:
             self.emit(Notice(f"Only the first {MOST_TYPED_URLS} addresses in the question are read."))
         self.sources.typed_urls |= {page_key(url): url for url in urls}
         pages = await together(map(self._read_typed, urls[:MOST_TYPED_URLS]))
-        return await self._show([(Query(self.topic), [page]) for page in pages if page], whole=True)
+        named = [[page] for page in pages if page] if urls or self.topic else [await self.files()]
+        return await self._show([(Query(self.topic), documents) for documents in named], whole=True)
 
     async def search(self, texts: Sequence[str]) -> list[Passage]:
         """The best passages that have not been shown yet. A query that was already run is not run again."""

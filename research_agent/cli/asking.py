@@ -30,10 +30,10 @@ def _piped_questions() -> Iterator[str]:
     """Line by line, so that a program can read one answer before it writes the next question."""
     for number, line in enumerate(sys.stdin.buffer, 1):
         try:
-            question = one_line(line.decode())
+            questions = list(filter(None, map(one_line, line.decode().split("\r"))))
         except UnicodeDecodeError:
             raise SettingsError(f"Line {number} of the input is not UTF-8. Save it as UTF-8.") from None
-        if question.lower() in EXIT_WORDS:
-            return
-        if question:
+        for question in questions:
+            if question.lower() in EXIT_WORDS:
+                return
             yield question

@@ -43,4 +43,6 @@ def ask(question: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Answer a question, or several (the default)."""
     from research_agent.cli.asking import run
 
-    return run(" ".join(question) if question else None, as_json, options)
+    # Under an ASCII locale, other letters arrive as escaped bytes.
+    typed = " ".join(question).encode(errors="surrogateescape").decode(errors="replace")
+    return run(typed if question else None, as_json, options)

@@ -100,7 +100,7 @@ class Repl:
         self._announce_model()
 
     def _sources(self, _: str) -> None:
-        if (report := self._session.last_report) and report.sources:
+        if report := self._session.last_report:
             self._screen.show_sources(report.sources)
         else:
             self._screen.say("No sources have been cited yet.")

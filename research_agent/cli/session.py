@@ -33,6 +33,6 @@ class Session:
             self.screen.error(str(error))
             return error.exit_code
         self.screen.show(report)
-        if report.answer:
+        if report.sources:
             self.last_report = report
         return 0 if report.status == "complete" else 1

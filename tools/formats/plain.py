@@ -1,23 +1,21 @@
-"""Plain text and Markdown."""
+"""Plain text."""
 
 import re
 
-from citations.markdown import inline_text
+from w3lib.encoding import html_to_unicode
+
 from citations.text import inert
-from tools.errors import Unreadable
 
 _SHORTEST_WRAPPED_LINE = 45
 _OWN_LINE = re.compile(r"[-*+•|#>]|\d{1,3}[.)] ")
+_BROKEN_WORD = re.compile(r"[a-z]{2}-")
 _SENTENCE_END = (".", "!", "?", "؟", ":", "。", "|")
 
 
 def decode(data: bytes) -> str:
     """A user's file as text, in whichever encoding it was saved."""
-    from charset_normalizer import from_bytes
-
-    if (best := from_bytes(data).best()) is None:
-        raise Unreadable("it is not text")
-    return inert(str(best))
+    # Lacking a declaration, the web's rules are also the best guess at a text file's encoding.
+    return inert(html_to_unicode(None, data)[1])
 
 
 def unwrapped(text: str) -> str:
@@ -27,28 +25,9 @@ def unwrapped(text: str) -> str:
     for line in (" ".join(line.split()) for line in inert(text).split("\n")):
         open_ended = previous and line and not previous.endswith(_SENTENCE_END) and not _OWN_LINE.match(line)
         wrapped = open_ended and (len(previous) >= _SHORTEST_WRAPPED_LINE or line[0].islower())
-        if line:
+        if wrapped and line[0].islower() and _BROKEN_WORD.search(previous[-3:]):
+            pieces[-1:] = [previous[:-1], line]
+        elif line:
             pieces += [" " if wrapped else "\n", line]
         previous = line
     return "".join(pieces[1:])
-
-
-def markdown_text(markdown: str) -> str:
-    """What a reader of the rendered page sees, a block to a line."""
-    from markdown_it import MarkdownIt
-
-    pieces: list[str] = []
-    in_row = False
-    for token in MarkdownIt("commonmark").enable("table").parse(markdown):
-        if token.type in ("tr_open", "tr_close"):
-            in_row = token.type == "tr_open"
-            pieces.append("|" if in_row else "\n")
-        elif token.type == "inline":
-            pieces.append(f" {inline_text(token)} |" if in_row else f"{inline_text(token)}\n")
-        elif token.type in ("fence", "code_block"):
-            pieces.append(token.content)
-        elif token.type == "html_block":
-            from tools.formats.html import visible_text
-
-            pieces.append(f"{visible_text(token.content)}\n")
-    return inert("".join(pieces))

@@ -1,0 +1,60 @@
+"""What a person sees of HTML or Markdown."""
+
+import re
+from typing import Any
+
+import lxml.etree
+import lxml.html
+
+from citations.text import inert
+
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:\.0+)?[a-z%]*\s*(?:[;!]|$)",
+    re.IGNORECASE,
+)
+_EXPONENT = re.compile(r"[-−+]?\d{1,3}")
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n")
+_TYPE_PARAMETER = re.compile(r"<[A-Z][a-z]*>")
+_BLOCKS = ("p", "div", "li", "tr", "pre", "blockquote", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6")
+_LINE_END = "\ufdd0"
+
+
+def visible_tree(html: str) -> Any:
+    """Without hidden elements, and safe to flatten: 10<sup>6</sup> will not become 106."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # The empty paragraph gives a document with no elements a tree all the same.
+    tree = lxml.html.document_fromstring(f"{inert(html)}<p>".encode(), parser)
+    unseen = "//body//*[@hidden or @style] | //template | //style | //script[not(contains(@type, 'ld+json'))]"
+    for element in tree.xpath(unseen):
+        styled_only = element.tag not in ("template", "style", "script") and "hidden" not in element.attrib
+        if not styled_only or _HIDING_STYLE.search(element.get("style", "")):
+            element.drop_tree()
+    for raised in tree.iter("sup"):
+        if _EXPONENT.fullmatch(raised.text_content().strip()):
+            raised.text = f"^{(raised.text or '').strip()}"
+    for item in tree.xpath("//td//li[following-sibling::li[1]]"):
+        lxml.etree.SubElement(item, "span").text = ";"
+    return tree
+
+
+def markdown_text(markdown: str) -> str:
+    """The rendered text, a block or table row to a line."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark").enable("table")
+    tokens = parser.parse(_FRONT_MATTER.sub("", inert(markdown)))
+    for child in (child for token in tokens for child in token.children or ()):
+        if child.type == "html_inline" and _TYPE_PARAMETER.fullmatch(child.content):
+            child.type = "text"
+    tree = visible_tree(parser.renderer.render(tokens, parser.options, {}))
+    pieces, in_code = [], False
+    for event, element in lxml.etree.iterwalk(tree, events=("start", "end")):
+        tag, opening = element.tag, event == "start"
+        in_code = opening if tag == "pre" else in_code
+        if tag in _BLOCKS:
+            pieces.append(_LINE_END + "| " * (opening and tag == "tr"))
+        elif tag in ("td", "th", "br") and not opening:
+            pieces.append(" " if tag == "br" else " | ")
+        text = (element.text if opening else element.tail) or ""
+        pieces.append(text.replace("\n", _LINE_END) if in_code else text)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in "".join(pieces).split(_LINE_END))))
