@@ -9,7 +9,7 @@ from typing import Literal
 from citations.text import folded_words, passage_spans
 from citations.urls import page_key
 
-Extent = Literal["full", "partial", "snippet"]
+Extent = Literal["full", "partial", "snippet", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,8 @@ class Document:
     read: Extent = "full"
     published: str | None = None
     page: int | None = None
+    problem: str | None = None
+    """Why none of it could be read."""
     retrieved: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
 
     @cached_property

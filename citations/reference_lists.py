@@ -25,6 +25,7 @@ REFERENCES_HEADING = re.compile(
 _HEADING = re.compile(r" {0,3}#{1,6} |\*\*[^*]+\*\*:?\s*$")
 _BULLET = re.compile(r"[\s|*_]*(?:(?:[-+•]|\d{1,3}[.)])\s+[*_]*)?")
 _DEFINITION = re.compile(r"\[\^[^\]\n]{1,40}\]:\s")
+_OUR_HEADER = re.compile(r"Source \d+: (.{1,300}?)(?: \([^()]*\))?\.?")
 _AUTHOR_FIRST = re.compile(r"\W*[A-Z][\w'-]+(?:, [A-Z]\.| et al\.?,? \(?\d{4}\)?\.)")
 
 
@@ -43,6 +44,8 @@ def without_reference_lists(markdown: str, ledger: Ledger) -> str:
             continue
         if offset in code:
             is_reference = bool(MARKER.match(entry)) and any(url_spans(entry))
+        elif header := _OUR_HEADER.fullmatch(entry):
+            is_reference = " ".join(words(header[1])) in titles
         elif heading and not heading["rest"]:
             in_list, is_reference = True, True
             headings.append(number)

@@ -16,7 +16,7 @@ LINK_NOTE = "The model wrote a link to something it had not read. The link was r
 LIST_NOTE = "The model wrote its own reference list, which was removed."
 NO_SOURCE_NOTE = "[?] marks a citation that names no source that was read."
 
-_LINK = re.compile(
+LINK = re.compile(
     r"(?P<image>!?)\[(?P<text>(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]){0,300})\]"
     r"\(\s?<?(?P<url>(?:[^\s()<>]|\([^\s()]{0,200}\)){1,2048})>?(?:\s[\"'][^\n]{0,200}?[\"'])?\s?\)"
 )
@@ -24,6 +24,8 @@ _ANCHOR = re.compile(r"<a\s[^<>]{0,200}?href=[\"']?([^\s\"'<>]+)[^<>]{0,200}>([^
 _LAYOUT_TAG = re.compile(r"<br ?/?>|</?sup>(?=[\[【])|(?<=[\]】])</sup>", re.IGNORECASE)
 _AFTER_ROW = re.compile(rf"^(\|.*?) ?\| ?((?:{MARKER.pattern} ?){{1,9}})\.?$", re.MULTILINE)
 _RAISED_NUMBER = re.compile(r"(?<=[.,;])<sup>([\d, ]{1,20})</sup>")
+# With no marker to go by, the reader would take the ledger number for a display number.
+_SOURCE_BY_NUMBER = re.compile(r"\b(Source) (\d{1,3})\b(?![^\n]{0,400}[\]】])")
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ENTITY = re.compile(r"&#?\w{1,24};")
 _TAG_START = re.compile(r"(\\*)<(?=[A-Za-z/!?])")
@@ -71,9 +73,10 @@ class _Resolver:
     def prose(self, text: str) -> str:
         # An entity could spell a marker or a URL that only appears once rendered.
         text = _ENTITY.sub(lambda match: inert(unescape(match[0])), text)
-        text = _RAISED_NUMBER.sub(r"[\1]", _TIMES.sub(r"\\*", text))
+        text = _RAISED_NUMBER.sub(r"[\1]", _TIMES.sub(r"\\*", text.replace(" ¶ ", " — ")))
+        text = _SOURCE_BY_NUMBER.sub(r"\1 [\2]", text)
         text = _LAYOUT_TAG.sub(lambda match: " " if "br" in match[0].lower() else "", text)
-        text = _LINK.sub(self._link, _ANCHOR.sub(r"[\2](\1)", text))
+        text = LINK.sub(self._link, _ANCHOR.sub(r"[\2](\1)", text))
         text = replaced(text, url_spans(text), self._address)
         text = _WRAPPED.sub(r"\1", self._markers(text))
         text = _RUN.sub(lambda run: cite(labels_in(run[0])), text)

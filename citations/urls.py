@@ -85,4 +85,4 @@ def page_key(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.")
+    return (urlsplit(url).hostname or "").removeprefix("www.") if is_web_url(url) else ""

@@ -16,7 +16,7 @@ from providers.errors import (
     UnknownModel,
     Unreachable,
 )
-from providers.messages import Adapter, Endpoint, Reply, Request
+from providers.messages import Adapter, Endpoint, Reply, Request, as_text
 from providers.retry import Waiting, with_retries
 from providers.runtime import Clock, in_thread, load
 
@@ -47,6 +47,12 @@ class Model:
     def budget(self) -> Budget:
         return self._budgets[self.name]
 
+    def name_of(self, *, small: bool) -> str:
+        return self._names[-1 if small else 0]
+
+    def budget_of(self, *, small: bool) -> Budget:
+        return self._budgets[self.name_of(small=small)]
+
     async def connect(self) -> Adapter:
         async with self._connecting:
             if self._adapter is None:
@@ -58,13 +64,15 @@ class Model:
         if self._adapter:
             await self._adapter.close()
 
-    async def generate(self, request: Request, emit: Emit, on_text: Callable[[str], None]) -> Reply:
-        """`on_text` gets all the text so far, which starts afresh after a retry.
+    async def generate(
+        self, request: Request, emit: Emit, on_text: Callable[[str], None] = lambda text: None, *, small: bool = False
+    ) -> Reply:
+        """`small` asks for the sibling. `on_text` gets all the text so far, which starts afresh after a retry.
 
         TooLarge means that the budget has shrunk, so that a request built to fit it now may succeed.
         """
         while True:
-            name, budget = self.name, self.budget
+            name, budget = self.name_of(small=small), self.budget_of(small=small)
             sized = replace(request, max_output_tokens=budget.output_tokens)
             try:
                 return await self._paced(name, sized, emit, on_text)
@@ -73,7 +81,7 @@ class Model:
                     raise
                 spent = isinstance(error, QuotaSpent)
                 if not spent or name == self._names[-1]:
-                    raise self._explained(error) from error
+                    raise self._explained(error, name) from error
                 self._names = self._names[-1:]
                 emit(Notice(f"Today's quota for {name} is spent, so {self.name} takes over."))
 
@@ -95,9 +103,12 @@ class Model:
             await self._clock.sleep(seconds)
         reply = await with_retries(self.provider.title, attempt, self._clock, emit)
         budget.observe(request, reply.input_tokens, reply.allowance)
-        return reply
+        if reply.input_tokens:
+            return reply
+        # Some servers report no usage.
+        return replace(reply, input_tokens=budget.size(request), output_tokens=budget.estimate(as_text(reply.message)))
 
-    def _explained(self, error: ProviderError) -> ProviderError:
+    def _explained(self, error: ProviderError, name: str) -> ProviderError:
         """The failure as one line that names the fix."""
         provider, title = self.provider, self.provider.title
         match error:
@@ -106,8 +117,8 @@ class Model:
                     f"{title} refused the key. Set {provider.key_variable} to one from {provider.key_page}"
                 )
             case UnknownModel():
-                other = provider.sibling if self.name == provider.model else provider.model
-                return UnknownModel(f"{title} has no model named {self.name}. Choose another, such as --model {other}")
+                other = provider.sibling if name == provider.model else provider.model
+                return UnknownModel(f"{title} has no model named {name}. Choose another, such as --model {other}")
             case QuotaSpent():
                 message = f"Today's {title} quota is spent. Try later, or choose another --provider."
             case RateLimited():
@@ -116,7 +127,7 @@ class Model:
                 host = urlsplit(self._endpoint.url).hostname
                 message = f"Could not reach {title} at {host}. Check your network connection."
             case TooLarge():
-                message = f"{self.name} accepts too few tokens for this question. Choose another --model."
+                message = f"{name} accepts too few tokens for this question. Choose another --model."
             case _:
                 detail = str(error).replace(self._endpoint.key, "[key]")
                 message = f"{title} failed: {detail}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from citations.draft import CITATION, Draft
+from citations.factual import needs_no_sources
 from citations.text import sentence_spans, words
 from citations.urls import url_spans
 from citations.vocabulary import content_words
@@ -11,13 +12,15 @@ from providers.errors import KeyRefused, ProviderError, UnknownModel
 from providers.model import Model
 from providers.runtime import Clock, load
 from research_agent import prompts
+from research_agent.checking.checker import Checked, Checker
+from research_agent.checking.publishing import publish
 from research_agent.errors import ResearchError, SettingsError
 from research_agent.events import Emit
 from research_agent.inquiry import Inquiry
 from research_agent.language import guess_language
 from research_agent.loop import Answer, research
 from research_agent.quotations import best_quotations
-from research_agent.report import Kind, Report, Source, Status, Usage
+from research_agent.report import Kind, Report, Status, Usage
 from research_agent.settings import Settings
 from research_agent.transcript import Transcript, Turn
 from tools.errors import SearchKeyRefused
@@ -67,7 +70,18 @@ class Answering:
             outcome = await (self._ask(self._model) if self._model else self._quote())
         except SearchKeyRefused as error:
             raise SettingsError(str(error)) from error
-        draft = outcome.draft
+        checked = Checked(outcome.draft)
+        if outcome.draft.sources or not needs_no_sources(workspace.question):
+            checker = Checker(
+                self._settings,
+                self._model if outcome.kind == "written" else None,
+                self._usage,
+                self._emit,
+                own_draft=True,
+            )
+            checked = await checker.check(outcome.draft, workspace.ledger)
+        published = publish(checked, workspace.ledger)
+        draft = published.draft
         # "Translate it" is answered in another language than it was asked in.
         reworked = outcome.kind == "written" and not workspace.evidence
         report = Report(
@@ -77,9 +91,10 @@ class Answering:
             model=self._model.name if self._model else None,
             status=outcome.status,
             kind=outcome.kind,
-            answer=draft.for_reader(),
-            sources=[Source.of(n, workspace.ledger[source]) for source, n in draft.display_numbers.items()],
-            notes=list(dict.fromkeys([*outcome.notes, *draft.notes, *workspace.problems])),
+            answer=published.answer,
+            sources=published.sources,
+            claims=published.claims,
+            notes=list(dict.fromkeys([*outcome.notes, *checked.notes, *draft.notes, *workspace.problems])),
             usage=replace(self._usage, searches=workspace.searches, seconds=round(self._clock.now() - started, 2)),
         )
         return report, Turn(

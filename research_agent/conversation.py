@@ -1,17 +1,22 @@
 """The core: a conversation that turns each question into a stream of events, ending in a report."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from citations.ledger import Ledger
 from citations.text import inert
 from providers.model import Model
 from providers.runtime import Clock, load
 from research_agent.answering import Answering
+from research_agent.checking.auditing import Auditing
+from research_agent.checking.foreign import Foreign
 from research_agent.errors import SettingsError
-from research_agent.events import Event, Finished
+from research_agent.events import Emit, Event, Finished
+from research_agent.report import Report
 from research_agent.settings import ModelChoice, Settings
 from research_agent.transcript import Turn
 from tools.library import Library
@@ -51,7 +56,7 @@ class Conversation:
         self._turns = []
         self._sources = replace(self._sources, ledger=Ledger(), typed_urls={})
 
-    async def ask(self, question: str) -> AsyncIterator[Event]:
+    def ask(self, question: str) -> AsyncIterator[Event]:
         """Raises ResearchError if there is neither a report nor evidence. The conversation can go on."""
         question = inert(question).strip()
         if not question:
@@ -60,25 +65,20 @@ class Conversation:
             raise SettingsError(
                 f"The question is longer than {LONGEST_QUESTION:,} characters. Pass long text with --docs."
             )
-        self.warm_up()
-        loop = asyncio.get_running_loop()
-        events: asyncio.Queue[Event | None] = asyncio.Queue()
 
-        def emit(event: Event | None) -> None:
-            loop.call_soon_threadsafe(events.put_nowait, event)
+        async def answer(emit: Emit) -> Report:
+            self.warm_up()
+            answering = Answering(question, self.settings, self._sources, self._turns, self.model, self._clock, emit)
+            report, turn = await answering.run()
+            self._turns += [turn] if turn else []
+            return report
 
-        answering = Answering(question, self.settings, self._sources, self._turns, self.model, self._clock, emit)
-        task = asyncio.create_task(answering.run())
-        task.add_done_callback(lambda _: emit(None))
-        try:
-            while event := await events.get():
-                yield event
-            report, turn = task.result()
-        finally:
-            task.cancel()
-        if turn:
-            self._turns.append(turn)
-        yield Finished(report)
+        return _as_events(answer)
+
+    def audit(self, report: Foreign, file: Path | None = None) -> AsyncIterator[Event]:
+        """Check a report written elsewhere. It may cite documents in its file's folder."""
+        reader = self._sources.reader
+        return _as_events(lambda emit: Auditing(self.settings, self.model, reader, self._clock, emit).run(report, file))
 
     def warm_up(self) -> None:
         """Load the libraries in the order they will be needed, while the user types or the model thinks."""
@@ -100,3 +100,21 @@ class Conversation:
         for part in (*self._models.values(), self._sources.reader, self._sources.web):
             if part:
                 await part.close()
+
+
+async def _as_events(work: Callable[[Emit], Coroutine[Any, Any, Report]]) -> AsyncIterator[Event]:
+    """What some work emits, from any thread, and then its report. Leaving early cancels it."""
+    loop = asyncio.get_running_loop()
+    events: asyncio.Queue[Event | None] = asyncio.Queue()
+
+    def emit(event: Event | None) -> None:
+        loop.call_soon_threadsafe(events.put_nowait, event)
+
+    task = asyncio.create_task(work(emit))
+    task.add_done_callback(lambda _: emit(None))
+    try:
+        while event := await events.get():
+            yield event
+    finally:
+        task.cancel()
+    yield Finished(task.result())

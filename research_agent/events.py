@@ -8,7 +8,7 @@ from providers.retry import Waiting
 from research_agent.report import Report
 from tools.events import PageRead, Searching
 
-__all__ = ["Emit", "Event", "Finished", "Notice", "PageRead", "Preview", "Searching", "Thinking", "Waiting"]
+__all__ = ["Checking", "Emit", "Event", "Finished", "Notice", "PageRead", "Preview", "Searching", "Thinking", "Waiting"]
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,16 @@ class Preview:
 
 
 @dataclass(frozen=True)
+class Checking:
+    """The answer is whole, and its sentences are being compared with their sources."""
+
+
+@dataclass(frozen=True)
 class Finished:
     """Always the last event."""
 
     report: Report
 
 
-Event = Thinking | Searching | PageRead | Waiting | Notice | Preview | Finished
+Event = Thinking | Searching | PageRead | Waiting | Notice | Preview | Checking | Finished
 Emit = Callable[[Event], None]

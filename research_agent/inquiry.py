@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from citations.draft import CITATION, NO_SOURCE, Draft, labels_in
-from citations.factual import states_a_fact
+from citations.claims import split_claims
+from citations.draft import Draft
 from citations.ledger import Passage
 from citations.resolve import resolve_unfinished
-from citations.text import sentence_spans
 from providers.budget import Budget
 from providers.messages import Reply, Request
 from providers.model import Model
@@ -47,9 +46,7 @@ class Inquiry:
     async def call_model(self, request: Request) -> Reply:
         self.emit(Thinking(self.model.name))
         reply = await self.model.generate(request, self.emit, self._preview)
-        self.usage.model_calls += 1
-        self.usage.input_tokens += reply.input_tokens
-        self.usage.output_tokens += reply.output_tokens
+        self.usage.count(reply)
         return reply
 
     def share_evidence_budget(self, calls: int = 1) -> None:
@@ -68,9 +65,7 @@ class Inquiry:
 
     @staticmethod
     def needs_sources(draft: Draft) -> bool:
-        text = CITATION.sub("", draft.text)
-        facts = any(states_a_fact(text[start:end]) for start, end in sentence_spans(text))
-        return facts or NO_SOURCE in labels_in(draft.text)
+        return bool(split_claims(draft.text))
 
     def _preview(self, text: str) -> None:
         if self.clock.now() >= self._next_preview:

@@ -5,11 +5,13 @@ from typing import Any, Literal
 
 from citations.ledger import Document, Extent
 from citations.urls import site_of
+from citations.verdicts import Checker, Verdict
+from providers.messages import Reply
 
 FORMAT_VERSION = 1
 
 Status = Literal["complete", "partial", "no_sources"]
-Kind = Literal["written", "quotations", "unsourced"]
+Kind = Literal["written", "quotations", "unsourced", "audit"]
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,35 @@ class Source:
     retrieved: str
     read: Extent
     page: int | None = None
+    problem: str | None = None
 
     @classmethod
     def of(cls, n: int, document: Document) -> "Source":
-        site = site_of(document.url) or "local file"
+        site = site_of(document.url) or ("local file" if document.url else "no link")
         d = document
-        return cls(n, d.title, d.url, site, d.published, d.retrieved, d.read, d.page)
+        return cls(n, d.title, d.url, site, d.published, d.retrieved, d.read, d.page, d.problem)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    source: int
+    quote: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    sources: list[int]
+    verdict: Verdict
+    checked_by: Checker
+    reason: str
+    evidence: list[Evidence]
+    span: list[int]
+    """Where it starts and ends in the answer."""
+    original: str | None = None
+    """How it read before the review corrected it."""
+    first_cited: list[str] = field(default_factory=list)
+    """The URLs that it cited before its marker was corrected."""
 
 
 @dataclass
@@ -37,6 +62,11 @@ class Usage:
     output_tokens: int = 0
     searches: int = 0
     seconds: float = 0.0
+
+    def count(self, reply: Reply) -> None:
+        self.model_calls += 1
+        self.input_tokens += reply.input_tokens
+        self.output_tokens += reply.output_tokens
 
 
 @dataclass(frozen=True)
@@ -49,6 +79,7 @@ class Report:
     kind: Kind
     answer: str
     sources: list[Source] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
 

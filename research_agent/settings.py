@@ -6,6 +6,7 @@ from pathlib import Path
 
 from providers.catalog import PROVIDERS, Provider
 from providers.messages import Endpoint
+from research_agent.checking.local_model import DEFAULT_NAME, require_extra
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.language import parse_language
@@ -14,6 +15,7 @@ from tools.search import BACKEND_MODULES
 
 NO_PROVIDER = "none"
 DEFAULT_STEPS = 8
+CHECKS = ("auto", "wording", "model", "nli")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Settings:
     search_endpoints: Mapping[str, Endpoint] = field(default_factory=dict)
     docs: Path | None = None
     allowed_hosts: Sequence[str] = ()
+    check: str = "auto"
+    nli_model: str = DEFAULT_NAME
+    may_send_files: bool = True
 
 
 def load_settings(
@@ -44,12 +49,22 @@ def load_settings(
     max_steps: int | None = None,
     search: str | None = None,
     docs: Path | None = None,
+    check: str | None = None,
+    web: bool = True,
+    may_send_files: bool = True,
 ) -> Settings:
+    check = (check or environment.own_setting("CHECK") or "auto").lower()
+    if check not in CHECKS:
+        raise SettingsError(f"There is no check named {check}. Choose from: {', '.join(CHECKS)}.")
+    if check == "nli":
+        require_extra()
+    if check == "model" and provider == NO_PROVIDER:
+        raise SettingsError("--check model needs a provider. Set GROQ_API_KEY or GEMINI_API_KEY.")
     if docs and not docs.exists():
         raise SettingsError(f"--docs: {docs} does not exist.")
     if docs and not any(Library(docs).files()):
         raise SettingsError(f"--docs: {docs} holds no file that can be read ({', '.join(SUFFIXES)}).")
-    order = _search_order(environment, search) if search or not docs else []
+    order = _search_order(environment, search) if web and (search or not docs) else []
     lang = lang or environment.own_setting("LANG")
     return Settings(
         model=choose_model(environment, provider, model),
@@ -60,6 +75,9 @@ def load_settings(
         if "tavily" in order
         else {},
         docs=docs,
+        check=check,
+        nli_model=environment.own_setting("NLI_MODEL") or DEFAULT_NAME,
+        may_send_files=may_send_files,
         allowed_hosts=comma_list(environment.own_setting("ALLOW_HOSTS") or ""),
     )
 
@@ -74,6 +92,10 @@ def providers_with_keys(environment: Environment) -> list[Provider]:
     """First comes the one that a MODEL setting belongs to."""
     keyed = [provider for provider in PROVIDERS.values() if environment.get(provider.key_variable)]
     return sorted(keyed, key=lambda provider: not _preferred_model(environment, provider))
+
+
+def default_provider(environment: Environment) -> str:
+    return next((provider.name for provider in providers_with_keys(environment)), NO_PROVIDER)
 
 
 def choose_model(environment: Environment, name: str, model: str | None = None) -> ModelChoice | None:

@@ -117,6 +117,7 @@ def test_any_other_url_is_removed_with_a_note(link):
         "### المراجع\n- Invented",
         "Sources: Invented Times, Invented Post",
         "[1] Smith and Jones, Bridges of the World, Oxford 2004\n[2] BBC News - Aldmoor at 90",
+        "Source 2: Title 2 (site2.example, 2020-01-01)",
         "Sources I consulted:\n- Invented",
         "### 📚 5. References\n#### Books\n**Smith, J. (2004)**\n\n| No | Title |\n|---|---|\n| [2] | Invented 2019 |",
         "    [9] https://invented.example/x",
@@ -154,6 +155,10 @@ def test_what_follows_a_reference_list_is_kept():
 def test_a_pages_bracketed_data_is_not_a_citation():
     ledger = ledger_of("The 95% CI [1.2, 3.4] is wide.")
     assert resolve("The CI was [1.2, 3.4] [1.1].", ledger).for_reader() == "The CI was [1.2, 3.4] [1]."
+
+
+def test_a_source_named_by_its_ledger_number_is_renumbered():
+    assert shown("That is what Source 3 says.") == "That is what Source [1] says."
 
 
 def test_markdown_does_not_swallow_a_marker_or_a_figure():

@@ -178,7 +178,7 @@ def test_a_413_is_answered_with_a_smaller_request(server, chat, groq):
     too_large = failure(413, "Request too large on tokens per minute (TPM): Limit 3000, Requested 4500")
     server.script = [SEARCH]
     server.then = lambda seen: too_large if cost(server, seen) > 3000 else "It has cables [1]."
-    assert chat(groq).ask().kind == "written"
+    assert chat(groq, check="wording").ask().kind == "written"
     assert len(server.seen) == 3
 
 

@@ -48,7 +48,9 @@ def _is_ready(url):
 
 def test_no_invented_source_reaches_the_reader(server, groq, llama):
     urls = {server.add_page(f"/{name}", (DATA / "pages" / name).read_bytes()) for name in PAGES}
-    result = run("--json", "--model", "small", stdin="\n".join(QUESTIONS), timeout=900, GROQ_BASE_URL=llama)
+    result = run(
+        "--json", "--model", "small", "--check", "wording", stdin="\n".join(QUESTIONS), timeout=900, GROQ_BASE_URL=llama
+    )
     print(result.stdout, result.stderr)
     reports = [json.loads(line) for line in result.stdout.splitlines()]
     assert len(reports) == len(QUESTIONS)

@@ -32,14 +32,14 @@ class Library:
         for folder, subfolders, names in os.walk(self.path):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for file in (Path(folder, name) for name in sorted(names)):
-                if file.suffix.lower() in SUFFIXES and file.is_file() and self._is_inside(file):
+                if not file.name.startswith(".") and self.holds(file.resolve() if file.is_symlink() else file):
                     yield file
 
-    def _is_inside(self, file: Path) -> bool:
-        target = file.resolve() if file.is_symlink() else file
-        if file.name.startswith(".") or not target.is_relative_to(self.path):
+    def holds(self, file: Path) -> bool:
+        """Whether a resolved path is a visible document inside the folder."""
+        if file.suffix.lower() not in SUFFIXES or not file.is_relative_to(self.path) or not file.is_file():
             return False
-        return not any(part.startswith(".") for part in target.relative_to(self.path).parts)
+        return not any(part.startswith(".") for part in file.relative_to(self.path).parts)
 
     def documents(self, emit: Emit) -> list[Document]:
         return [document for file in self.files() for document in self._current(file, emit)]

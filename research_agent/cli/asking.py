@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from citations.text import one_line
@@ -11,13 +12,14 @@ from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.settings import load_settings
 from research_agent.terminal.screen import Screen
+from tools.formats.plain import open_lines
 
 
-def run(question: str | None, as_json: bool, options: dict[str, Any]) -> int:
+def run(question: str | None, as_json: bool, strict: bool, options: dict[str, Any]) -> int:
     screen, environment = Screen(as_json=as_json), Environment.load()
     is_repl = question is None and sys.stdin.isatty()
     options["provider"] = pick_provider(environment, screen, options, offer_menu=is_repl)
-    session = Session(load_settings(environment, **options), environment, screen)
+    session = Session(load_settings(environment, **options), environment, screen, strict=strict)
     if is_repl:
         from research_agent.cli.repl import Repl
 
@@ -28,12 +30,10 @@ def run(question: str | None, as_json: bool, options: dict[str, Any]) -> int:
 
 def _piped_questions() -> Iterator[str]:
     """Line by line, so that a program can read one answer before it writes the next question."""
-    for number, line in enumerate(sys.stdin.buffer, 1):
-        try:
-            questions = list(filter(None, map(one_line, line.decode().split("\r"))))
-        except UnicodeDecodeError:
-            raise SettingsError(f"Line {number} of the input is not UTF-8. Save it as UTF-8.") from None
-        for question in questions:
-            if question.lower() in EXIT_WORDS:
-                return
+    for number, question in enumerate(map(one_line, open_lines(Path("-"))), 1):
+        if "\ufffd" in question:
+            raise SettingsError(f"Line {number} of the input is not UTF-8. Save it as UTF-8.")
+        if question.lower() in EXIT_WORDS:
+            return
+        if question:
             yield question

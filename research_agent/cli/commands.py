@@ -30,19 +30,45 @@ def cli() -> None:
     """
 
 
+_provider = click.option("--provider", metavar="NAME", help="groq, gemini, or none to use no model.")
+_model = click.option("--model", metavar="NAME", help="A model of that provider, in place of its default.")
+_check = click.option(
+    "--check",
+    type=click.Choice(["auto", "wording", "model", "nli"], case_sensitive=False),
+    help="Compare wording in code, and then make a review call (auto, model) or use a local model (nli).",
+)
+_json = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
+
+
 @cli.command()
 @click.argument("question", nargs=-1)
-@click.option("--provider", metavar="NAME", help="groq, gemini, or none to quote the sources with no model.")
-@click.option("--model", metavar="NAME", help="A model of that provider, in place of its default.")
+@_provider
+@_model
 @click.option("--lang", metavar="CODE", help="The report's language, such as ar. Default: the question's.")
 @click.option("--max-steps", type=click.IntRange(min=1), metavar="N", help="Most rounds of research. Default: 8.")
 @click.option("--search", metavar="LIST", help="tavily or duckduckgo; a comma list is a fallback order.")
 @click.option("--docs", type=click.Path(path_type=Path), help="Search this file or folder instead of the web.")
-@click.option("--json", "as_json", is_flag=True, help="Print each report as one line of JSON.")
-def ask(question: tuple[str, ...], as_json: bool, **options: Any) -> int:
+@_check
+@click.option("--strict", is_flag=True, help="Exit with 3 if any sentence is not supported.")
+@_json
+def ask(question: tuple[str, ...], as_json: bool, strict: bool, **options: Any) -> int:
     """Answer a question, or several (the default)."""
     from research_agent.cli.asking import run
 
     # Under an ASCII locale, other letters arrive as escaped bytes.
     typed = " ".join(question).encode(errors="surrogateescape").decode(errors="replace")
-    return run(typed if question else None, as_json, options)
+    return run(typed if question else None, as_json, strict, options)
+
+
+@cli.command()
+@click.argument("report", required=False, type=click.Path(path_type=Path))
+@click.option("--pairs", type=click.Path(path_type=Path), help='Lines of {"id", "claim", "sources"}; - reads a pipe.')
+@_check
+@_provider
+@_model
+@_json
+def check(report: Path | None, pairs: Path | None, as_json: bool, **options: Any) -> int:
+    """Audit a Markdown or HTML report against the sources that it cites."""
+    from research_agent.cli.checking import run
+
+    return run(report, pairs, as_json, options)

@@ -14,6 +14,7 @@ from prompt_toolkit.output import create_output
 from research_agent.cli.choosing import provider_menu
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.errors import ResearchError
+from research_agent.render.markdown import why_markdown
 from research_agent.settings import choose_model, providers_with_keys
 
 _COMMAND = re.compile(r"(/[A-Za-z]*)(?:\s+(.*))?", re.DOTALL)
@@ -30,6 +31,7 @@ class Repl:
                 "Change the provider, as in /provider groq. A model's name may follow.",
             ),
             "/sources": (self._sources, "Show the last report's sources."),
+            "/why": (self._why, "Show the sentences that cite a source beside their passages, as in /why 2."),
             "/new": (self._new, "Start a new conversation."),
         }
 
@@ -104,6 +106,15 @@ class Repl:
             self._screen.show_sources(report.sources)
         else:
             self._screen.say("No sources have been cited yet.")
+
+    def _why(self, argument: str) -> None:
+        report, number = self._session.last_report, argument.strip("[] ")
+        if report is None:
+            raise ResearchError("No sources have been cited yet.")
+        if not number.isdecimal() or not 1 <= int(number) <= len(report.sources):
+            raise ResearchError(f"Give a source's number, from 1 to {len(report.sources)}, as in /why 1.")
+        self._screen.show_sources([report.sources[int(number) - 1]])
+        self._screen.show_markdown(why_markdown(report, int(number)))
 
     def _new(self, _: str) -> None:
         self._session.conversation.restart()

@@ -1,13 +1,67 @@
 """Phrases that every rendering of a report shares."""
 
-from research_agent.report import Source, Usage
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from citations.text import one_line, replaced
+from research_agent.report import Claim, Evidence, Report, Source, Usage
+
+_EXTENTS = {"full": [], "partial": ["read in part"], "snippet": ["snippet only"], "none": ["not read"]}
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What is said under a report about one of its sentences."""
+
+    label: str
+    sentence: str
+    reason: str
+    evidence: Evidence | None = None
 
 
 def source_details(source: Source) -> list[str]:
-    extent = {"full": [], "partial": ["read in part"], "snippet": ["snippet only"]}[source.read]
-    return [source.site, source.published or "undated", *extent]
+    return [source.site, source.published or "undated", *_EXTENTS[source.read]]
 
 
 def usage_line(usage: Usage) -> str:
     tokens = usage.input_tokens + usage.output_tokens
     return f"Model calls: {usage.model_calls} · tokens: {tokens:,} · searches: {usage.searches} · {usage.seconds:.1f} s"
+
+
+def summary_line(report: Report) -> str:
+    supported = [claim for claim in report.claims if claim.verdict == "supported"]
+    by_wording = sum(claim.checked_by == "wording" for claim in supported)
+    summary = f"{len(supported)} of {len(report.claims)} sentences supported by their sources"
+    if not by_wording:
+        return f"{summary}."
+    return (
+        f"{summary} (wording matches)."
+        if by_wording == len(supported)
+        else f"{summary} (wording matches for {by_wording})."
+    )
+
+
+def remarks(report: Report) -> Iterator[Remark]:
+    for claim in report.claims:
+        sentence = shortened(claim.text, 110)
+        if claim.verdict != "supported":
+            evidence = claim.evidence[0] if claim.evidence and claim.verdict == "conflict" else None
+            yield Remark(claim.verdict, sentence, claim.reason, evidence)
+        if claim.original:
+            yield Remark("corrected", sentence, f"The source did not support the first wording: “{claim.original}”")
+        if claim.first_cited:
+            yield Remark(
+                "marker moved", sentence, f"It first cited {claim.first_cited[0]}, where no support was found."
+            )
+
+
+def with_marks(report: Report, mark: Callable[[Claim], str]) -> str:
+    """The answer with a mark after each sentence that is not supported."""
+    doubtful = [claim for claim in report.claims if claim.verdict != "supported"]
+    marks = map(mark, doubtful)
+    return replaced(report.answer, ((claim.span[1], claim.span[1]) for claim in doubtful), lambda _: next(marks))
+
+
+def shortened(text: str, length: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]}…"

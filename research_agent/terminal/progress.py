@@ -9,7 +9,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from citations.urls import site_of
-from research_agent.events import Event, PageRead, Preview, Searching, Thinking, Waiting
+from research_agent.events import Checking, Event, PageRead, Preview, Searching, Thinking, Waiting
 from research_agent.terminal.views import markdown_view
 
 _QUERIES_SHOWN = 5
@@ -37,6 +37,8 @@ class Progress:
                 self._pages.append(event)
             case Waiting(seconds, reason):
                 self._wait_ends, self._wait_reason, self._preview = time.monotonic() + seconds, reason, ""
+            case Checking():
+                self._activity = "Checking sentences against their sources"
             case Preview(markdown):
                 self._preview = markdown
 

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from citations.markdown import report_parser
+from research_agent.render.markdown import checks_markdown, marked_answer
 from research_agent.render.wording import source_details
 from research_agent.report import Report, Source
 
@@ -21,10 +22,10 @@ def markdown_view(markdown: str) -> Markdown:
 
 
 def report_view(report: Report) -> Iterator[RenderableType]:
-    yield markdown_view(report.answer)
-    if report.notes:
+    yield markdown_view(marked_answer(report))
+    if checks := checks_markdown(report):
         yield Text()
-        yield from (Text(note, style="italic yellow") for note in report.notes)
+        yield markdown_view(checks)
     if report.sources:
         yield Text()
         yield SourcesView(report.sources)
@@ -38,7 +39,7 @@ class SourcesView:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Text("Sources", style="bold")
-        gutter = len(f"[{len(self._sources)}] ")
+        gutter = len(f"[{self._sources[-1].n}] ")
         for source in self._sources:
             row = Table.grid()
             row.add_column(width=gutter)

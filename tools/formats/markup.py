@@ -19,7 +19,7 @@ _BLOCKS = ("p", "div", "li", "tr", "pre", "blockquote", "dt", "dd", "h1", "h2", 
 _LINE_END = "\ufdd0"
 
 
-def visible_tree(html: str) -> Any:
+def visible_tree(html: str, *, exponents: bool = True) -> Any:
     """Without hidden elements, and safe to flatten: 10<sup>6</sup> will not become 106."""
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # The empty paragraph gives a document with no elements a tree all the same.
@@ -29,7 +29,7 @@ def visible_tree(html: str) -> Any:
         styled_only = element.tag not in ("template", "style", "script") and "hidden" not in element.attrib
         if not styled_only or _HIDING_STYLE.search(element.get("style", "")):
             element.drop_tree()
-    for raised in tree.iter("sup"):
+    for raised in tree.iter("sup") if exponents else ():
         if _EXPONENT.fullmatch(raised.text_content().strip()):
             raised.text = f"^{(raised.text or '').strip()}"
     for item in tree.xpath("//td//li[following-sibling::li[1]]"):

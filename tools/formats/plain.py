@@ -1,8 +1,12 @@
 """Plain text."""
 
+import io
 import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, read_bom
 
 from citations.text import inert
 
@@ -16,6 +20,14 @@ def decode(data: bytes) -> str:
     """A user's file as text, in whichever encoding it was saved."""
     # Lacking a declaration, the web's rules are also the best guess at a text file's encoding.
     return inert(html_to_unicode(None, data)[1])
+
+
+def open_lines(file: Path) -> Iterator[str]:
+    """The lines of a file, or of standard input for "-", as they arrive. UTF-8, unless a BOM says otherwise."""
+    with open(sys.stdin.fileno() if str(file) == "-" else file, "rb") as stream:  # noqa: PTH123
+        encoding, mark = read_bom(stream.peek(4))
+        stream.read(len(mark or b""))
+        yield from io.TextIOWrapper(stream, encoding or "utf-8", errors="replace")
 
 
 def unwrapped(text: str) -> str:
