@@ -19,6 +19,7 @@ class Document:
     text: str
     read: Extent = "full"
     published: str | None = None
+    authors: tuple[str, ...] = ()
     page: int | None = None
     problem: str | None = None
     """Why none of it could be read."""

@@ -56,6 +56,20 @@ class Environment:
         """One of our settings, from the two places that only the user writes."""
         return self.variables.get(PREFIX + name) or self.saved.get(PREFIX + name) or self.saved.get(name)
 
+    def save(self, values: Mapping[str, str]) -> None:
+        """Change the user's own settings, which only they can read, and keep the file's other lines."""
+        from dotenv import set_key
+
+        file = self.folders.settings_file
+        try:
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            file.touch(mode=0o600)
+            file.chmod(0o600)
+            for name, value in values.items():
+                set_key(file, name, value)
+        except (OSError, UnicodeError) as error:
+            raise SettingsError(f"Could not save {file}: {error}.") from error
+
     def endpoint(self, key_variable: str, url_variable: str, default_url: str) -> Endpoint:
         key, url = self.get(key_variable) or "", self.get(url_variable) or default_url
         if url_variable in self.dotenv and url_variable not in self.variables and url.rstrip("/") != default_url:

@@ -38,6 +38,23 @@ _COMMON_WORDS = {
 }
 
 
+RTL_LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufefc]")
+_UNIT = r"(?:[kMGT]?Wh?|[kcm]?m[²2]?|km/h|mph|[km]?g|[KMGT]B|[kMG]?Hz|°[CF]|ppm|USD|EUR)\b"
+# Each of these would come apart, or read backwards, among right-to-left words.
+LEFT_TO_RIGHT = re.compile(
+    rf"""((?:https?|file)://[!-~]*[^\s.,)،] | \d{{4}}-\d\d-\d\d | \b[A-Z](?:\+\+|\#) | (?<!\S)[./]+[A-Za-z][!-~]*\w
+    | (?<![\w.,-])[-−]?[0-9][0-9.,]*\ ?{_UNIT} | (?<!\S)[-−$€£][0-9](?:[0-9.,]*[0-9])? | (?<!\S)(?<![a-z]\ )--?[a-z][a-z-]*)""",
+    re.VERBOSE,
+)
+
+
+def is_rtl(text: str, *, among_rtl: bool = False) -> bool:
+    """Such prose is full of Latin names, so a third of the words is enough. Among it, only Latin prose turns."""
+    initials = re.findall(r"(?<!\S)[^\w\s]*([^\W\d_])", text)
+    rtl_words = len(RTL_LETTER.findall("".join(initials)))
+    return rtl_words > 0 or len(initials) < 3 if among_rtl else rtl_words > 0.35 * len(initials)
+
+
 def parse_language(text: str) -> str:
     """Accepts "ar", "AR", "ar-EG", "ar_EG.UTF-8" and "Arabic"."""
     by_name = {name.lower(): code for code, name in NAMES.items()}

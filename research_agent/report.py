@@ -1,10 +1,12 @@
 """The report: what every renderer, and `--json`, is given."""
 
+import string
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
+from urllib.parse import quote
 
 from citations.ledger import Document, Extent
-from citations.urls import site_of
+from citations.urls import is_web_url, site_of
 from citations.verdicts import Checker, Verdict
 from providers.messages import Reply
 
@@ -25,12 +27,19 @@ class Source:
     read: Extent
     page: int | None = None
     problem: str | None = None
+    authors: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, n: int, document: Document) -> "Source":
         site = site_of(document.url) or ("local file" if document.url else "no link")
         d = document
-        return cls(n, d.title, d.url, site, d.published, d.retrieved, d.read, d.page, d.problem)
+        return cls(n, d.title, d.url, site, d.published, d.retrieved, d.read, d.page, d.problem, list(d.authors))
+
+    @property
+    def link(self) -> str:
+        """Its URL if that is safe to follow. An audited report may cite anything, even a script."""
+        is_safe = is_web_url(self.url) or (self.url.startswith("file://") and self.read != "none")
+        return quote(self.url, safe=string.punctuation) if is_safe else ""
 
 
 @dataclass(frozen=True)

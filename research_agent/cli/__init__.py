@@ -8,7 +8,6 @@ from typing import NoReturn
 import click
 
 from research_agent.cli.commands import cli
-from research_agent.errors import ResearchError
 
 INTERRUPTED = 130
 
@@ -33,11 +32,6 @@ def _run() -> int:
         return cli.main(prog_name="research-agent", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-        return error.exit_code
-    except ResearchError as error:
-        from research_agent.terminal.screen import Screen
-
-        Screen().error(str(error))
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED

@@ -10,16 +10,26 @@ from research_agent.cli.choosing import pick_provider
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
+from research_agent.saving import Destination
 from research_agent.settings import load_settings
 from research_agent.terminal.screen import Screen
 from tools.formats.plain import open_lines
 
 
-def run(question: str | None, as_json: bool, strict: bool, options: dict[str, Any]) -> int:
-    screen, environment = Screen(as_json=as_json), Environment.load()
+def run(
+    environment: Environment,
+    screen: Screen,
+    *,
+    question: str | None,
+    strict: bool,
+    output: Path | None,
+    force: bool,
+    **options: Any,
+) -> int:
+    destination = Destination(output, replace=force) if output else None
     is_repl = question is None and sys.stdin.isatty()
     options["provider"] = pick_provider(environment, screen, options, offer_menu=is_repl)
-    session = Session(load_settings(environment, **options), environment, screen, strict=strict)
+    session = Session(load_settings(environment, **options), environment, screen, destination, strict=strict)
     if is_repl:
         from research_agent.cli.repl import Repl
 

@@ -14,6 +14,7 @@ from research_agent.cli.session import DOUBTFUL, Session
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.report import Usage
+from research_agent.saving import Destination
 from research_agent.settings import NO_PROVIDER, default_provider, load_settings, named_provider
 from research_agent.terminal.screen import Screen
 from tools.formats.plain import open_lines
@@ -21,18 +22,26 @@ from tools.formats.plain import open_lines
 PAIRS_A_REVIEW = 10
 
 
-def run(report: Path | None, pairs: Path | None, as_json: bool, options: dict[str, Any]) -> int:
-    screen, environment = Screen(as_json=as_json), Environment.load()
+def run(
+    environment: Environment,
+    screen: Screen,
+    *,
+    report: Path | None,
+    pairs: Path | None,
+    as_json: bool,
+    output: Path | None,
+    force: bool,
+    **options: Any,
+) -> int:
+    if bool(report) == bool(pairs) or (pairs and output):
+        raise click.UsageError("Give either a REPORT, which -o can save, or --pairs FILE.")
+    destination = Destination(output, replace=force) if output else None
     named = named_provider(environment, options["provider"], options["model"])
     needs_model = options["check"] in (None, "auto", "model")
     options["provider"] = (named or default_provider(environment)) if needs_model else NO_PROVIDER
     settings = load_settings(environment, **options, web=False, may_send_files=bool(named))
-    session = Session(settings, environment, screen, strict=True)
-    if report and not pairs:
-        return session.audit(report)
-    if pairs and not report:
-        return _check_pairs(session, pairs, as_json)
-    raise click.UsageError("Give a REPORT or --pairs FILE.")
+    session = Session(settings, environment, screen, destination, strict=True)
+    return session.audit(report) if report else _check_pairs(session, pairs or Path("-"), as_json)
 
 
 def _check_pairs(session: Session, file: Path, as_json: bool) -> int:

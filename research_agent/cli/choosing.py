@@ -11,6 +11,7 @@ from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.settings import NO_PROVIDER, named_provider, providers_with_keys
 from research_agent.terminal.screen import Screen
+from research_agent.translation import translate
 
 
 def pick_provider(environment: Environment, screen: Screen, options: Mapping[str, Any], *, offer_menu: bool) -> str:
@@ -32,7 +33,7 @@ def pick_provider(environment: Environment, screen: Screen, options: Mapping[str
     if not options["docs"]:
         return provider.name
     if sys.stdin.isatty() and sys.stderr.isatty():
-        agreed = click.confirm(f"Send passages from your files to {provider.title}?", err=True)
+        agreed = screen.confirm(f"Send passages from your files to {provider.title}?")
         return provider.name if agreed else NO_PROVIDER
     screen.say(
         f"Your files were not sent to {provider.title}. To allow that, pass --provider {provider.name}.",
@@ -45,7 +46,7 @@ def provider_menu(providers: Sequence[Provider], screen: Screen) -> str:
     entries = {provider.name: provider.title for provider in providers} | {NO_PROVIDER: "No model: quote the sources"}
     numbered = {str(number): name for number, name in enumerate(entries, 1)}
     for number, name in numbered.items():
-        screen.say(f"{number}. {entries[name]}", "none")
+        screen.say(f"{number}. {translate(entries[name], screen.language)}", "none")
     choices = click.Choice([*numbered, *entries], case_sensitive=False)
     answer: str = click.prompt("Provider", type=choices, default="1", show_choices=False, err=True)
     return numbered.get(answer, answer)

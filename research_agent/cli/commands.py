@@ -1,5 +1,6 @@
 """Commands and their options."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,19 @@ _check = click.option(
     type=click.Choice(["auto", "wording", "model", "nli"], case_sensitive=False),
     help="Compare wording in code, and then make a review call (auto, model) or use a local model (nli).",
 )
+_lang = click.option("--lang", metavar="CODE", help="The language to use, such as ar. Default: the question's.")
+_output = click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="Also save the reports, as .md, .html, .pdf, .docx, .json, .jsonl, .bib or .csl.json.",
+)
+_force = click.option("--force", is_flag=True, help="Let -o replace a file.")
+_rtl = click.option(
+    "--rtl",
+    type=click.Choice(["auto", "pinned", "visual", "words", "logical"], case_sensitive=False),
+    help="How right-to-left text is sent to the terminal; doctor shows each mode.",
+)
 _json = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each result.")
 
 
@@ -44,20 +58,26 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print one line of 
 @click.argument("question", nargs=-1)
 @_provider
 @_model
-@click.option("--lang", metavar="CODE", help="The report's language, such as ar. Default: the question's.")
+@_lang
 @click.option("--max-steps", type=click.IntRange(min=1), metavar="N", help="Most rounds of research. Default: 8.")
 @click.option("--search", metavar="LIST", help="tavily or duckduckgo; a comma list is a fallback order.")
 @click.option("--docs", type=click.Path(path_type=Path), help="Search this file or folder instead of the web.")
 @_check
 @click.option("--strict", is_flag=True, help="Exit with 3 if any sentence is not supported.")
 @_json
-def ask(question: tuple[str, ...], as_json: bool, strict: bool, **options: Any) -> int:
+@_output
+@_force
+@_rtl
+def ask(question: tuple[str, ...], as_json: bool, rtl: str | None, **options: Any) -> int:
     """Answer a question, or several (the default)."""
     from research_agent.cli.asking import run
+    from research_agent.cli.starting import start
 
     # Under an ASCII locale, other letters arrive as escaped bytes.
-    typed = " ".join(question).encode(errors="surrogateescape").decode(errors="replace")
-    return run(typed if question else None, as_json, strict, options)
+    typed = " ".join(question).encode(errors="surrogateescape").decode(errors="replace") if question else None
+    return start(
+        partial(run, question=typed, **options), as_json=as_json, rtl=rtl, lang=options["lang"], question=typed
+    )
 
 
 @cli.command()
@@ -66,9 +86,25 @@ def ask(question: tuple[str, ...], as_json: bool, strict: bool, **options: Any) 
 @_check
 @_provider
 @_model
+@_lang
 @_json
-def check(report: Path | None, pairs: Path | None, as_json: bool, **options: Any) -> int:
+@_output
+@_force
+@_rtl
+def check(as_json: bool, rtl: str | None, **options: Any) -> int:
     """Audit a Markdown or HTML report against the sources that it cites."""
     from research_agent.cli.checking import run
+    from research_agent.cli.starting import start
 
-    return run(report, pairs, as_json, options)
+    return start(partial(run, as_json=as_json, **options), as_json=as_json, rtl=rtl, lang=options["lang"])
+
+
+@cli.command()
+@_lang
+@_rtl
+def doctor(rtl: str | None, lang: str | None) -> int:
+    """Show a right-to-left test card, and keep the mode that looks right."""
+    from research_agent.cli.doctor import run
+    from research_agent.cli.starting import start
+
+    return start(run, rtl=rtl, lang=lang)

@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import click
 from prompt_toolkit import PromptSession
@@ -10,12 +12,19 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.output import create_output
+from rich.segment import Segment
 
+from citations.text import inert
 from research_agent.cli.choosing import provider_menu
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.errors import ResearchError
 from research_agent.render.markdown import why_markdown
+from research_agent.saving import Destination, timestamped
 from research_agent.settings import choose_model, providers_with_keys
+from research_agent.terminal.layout import BOLD, CODE, Layout
+from research_agent.terminal.rtl.paragraph import Line
+from research_agent.terminal.views import source_lines
+from research_agent.translation import translate
 
 _COMMAND = re.compile(r"(/[A-Za-z]*)(?:\s+(.*))?", re.DOTALL)
 
@@ -32,6 +41,10 @@ class Repl:
             ),
             "/sources": (self._sources, "Show the last report's sources."),
             "/why": (self._why, "Show the sentences that cite a source beside their passages, as in /why 2."),
+            "/save": (
+                self._save,
+                "Save the last report, as in /save report.html. Default: a timestamped Markdown file.",
+            ),
             "/new": (self._new, "Start a new conversation."),
         }
 
@@ -46,6 +59,7 @@ class Repl:
                 continue
             except EOFError:
                 return 0
+            self._echo(line)
             if line.lower() in EXIT_WORDS:
                 return 0
             try:
@@ -72,6 +86,7 @@ class Repl:
             key_bindings=keys,
             completer=WordCompleter(list(self._commands), sentence=True),
             complete_while_typing=False,
+            erase_when_done=True,
             reserve_space_for_menu=0,
             output=create_output(sys.stderr),
         )
@@ -92,7 +107,7 @@ class Repl:
 
     def _help(self, _: str) -> None:
         for name, (_action, description) in self._commands.items():
-            self._screen.say(f"{name}: {description}", "none")
+            self._screen.say(f"{name}: {translate(description, self._screen.language)}", "none")
         self._screen.say("Alt-Enter adds a line. Ctrl-C cancels a question. Ctrl-D or exit leaves.", "none")
 
     def _provider(self, argument: str) -> None:
@@ -103,7 +118,7 @@ class Repl:
 
     def _sources(self, _: str) -> None:
         if report := self._session.last_report:
-            self._screen.show_sources(report.sources)
+            self._screen.draw(partial(source_lines, report.sources, report.language))
         else:
             self._screen.say("No sources have been cited yet.")
 
@@ -113,8 +128,26 @@ class Repl:
             raise ResearchError("No sources have been cited yet.")
         if not number.isdecimal() or not 1 <= int(number) <= len(report.sources):
             raise ResearchError(f"Give a source's number, from 1 to {len(report.sources)}, as in /why 1.")
-        self._screen.show_sources([report.sources[int(number) - 1]])
-        self._screen.show_markdown(why_markdown(report, int(number)))
+        self._screen.draw(partial(source_lines, [report.sources[int(number) - 1]], report.language))
+        self._screen.draw(lambda layout: layout.markdown(why_markdown(report, int(number))))
+
+    def _save(self, argument: str) -> None:
+        if not self._session.reports:
+            raise ResearchError("There is no report to save yet.")
+        file = Path(argument.strip("\"' ")).expanduser()
+        file = timestamped(file) if file.is_dir() else file
+        if not file.exists() or self._screen.confirm(f"Replace {file}?"):
+            self._session.save(Destination(file, replace=file.exists()), self._session.reports[-1:])
+
+    def _echo(self, line: str) -> None:
+        """The prompt shows text in the order typed, so it is erased and drawn again in reading order."""
+
+        def drawing(layout: Layout) -> list[Line]:
+            layout = layout.facing(line)
+            typed = layout.narrower(2).paragraph(Segment(inert(line).expandtabs(), BOLD))
+            return [[], *layout.hanging(Segment(">", BOLD + CODE), typed)]
+
+        self._screen.draw(drawing)
 
     def _new(self, _: str) -> None:
         self._session.conversation.restart()

@@ -1,6 +1,6 @@
 """A conversation joined to a screen."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -9,9 +9,11 @@ from research_agent.checking.auditing import read_report
 from research_agent.checking.local_model import load_model
 from research_agent.conversation import Conversation
 from research_agent.environment import Environment
-from research_agent.errors import ResearchError
+from research_agent.errors import ResearchError, SettingsError
 from research_agent.events import Event
+from research_agent.language import guess_language
 from research_agent.report import Report
+from research_agent.saving import Destination, timestamped
 from research_agent.settings import Settings
 from research_agent.terminal.screen import Screen
 
@@ -20,12 +22,23 @@ DOUBTFUL = 3
 
 
 class Session:
-    def __init__(self, settings: Settings, environment: Environment, screen: Screen, *, strict: bool) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        environment: Environment,
+        screen: Screen,
+        destination: Destination | None,
+        *,
+        strict: bool,
+    ) -> None:
         self.environment = environment
         self.screen = screen
         self.conversation = Conversation(settings)
         self.bridge = Bridge()
         self.last_report: Report | None = None
+        self.reports: list[Report] = []
+        self._destination = destination
+        self._autosave = _autosave_folder(environment)
         self._strict = strict
         if settings.check == "nli":
             # Now, so that a download has the screen for its progress bar and a failure costs no quota.
@@ -35,6 +48,7 @@ class Session:
         self.bridge.start(self.conversation.warm_up)
 
     def ask(self, question: str) -> int:
+        self.screen.language = self.conversation.settings.language or guess_language(question)
         return self._show(lambda: self.conversation.ask(question))
 
     def audit(self, file: Path) -> int:
@@ -51,6 +65,35 @@ class Session:
         self.screen.show(report)
         if report.sources:
             self.last_report = report
-        if report.status != "complete":
+        if not self._keep(report) or report.status != "complete":
             return 1
         return DOUBTFUL if self._strict and any(claim.verdict != "supported" for claim in report.claims) else 0
+
+    def save(self, destination: Destination, reports: Sequence[Report]) -> None:
+        destination.save(reports)
+        self.screen.say(f"Saved {destination.file}.")
+
+    def _keep(self, report: Report) -> bool:
+        """Save a report wherever the run saves them. It is on the screen already, so a failure loses nothing."""
+        if not report.answer:
+            return True
+        self.reports.append(report)
+        try:
+            if self._destination:
+                self.save(self._destination, self.reports)
+            if self._autosave:
+                self.save(Destination(timestamped(self._autosave)), [report])
+        except ResearchError as error:
+            self.screen.error(str(error))
+            return False
+        return True
+
+
+def _autosave_folder(environment: Environment) -> Path | None:
+    setting = environment.own_setting("AUTOSAVE") or "no"
+    if setting.lower() in ("0", "no", "off", "false"):
+        return None
+    folder = Path() if setting.lower() in ("1", "yes", "on", "true") else Path(setting).expanduser()
+    if not folder.is_dir():
+        raise SettingsError("RESEARCH_AGENT_AUTOSAVE must be on, off, or a folder that exists.")
+    return folder

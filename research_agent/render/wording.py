@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from citations.text import one_line, replaced
 from research_agent.report import Claim, Evidence, Report, Source, Usage
+from research_agent.translation import translate
 
 _EXTENTS = {"full": [], "partial": ["read in part"], "snippet": ["snippet only"], "none": ["not read"]}
 
@@ -19,8 +20,8 @@ class Remark:
     evidence: Evidence | None = None
 
 
-def source_details(source: Source) -> list[str]:
-    return [source.site, source.published or "undated", *_EXTENTS[source.read]]
+def source_details(source: Source, language: str) -> list[str]:
+    return [translate(each, language) for each in (source.site, source.published or "undated", *_EXTENTS[source.read])]
 
 
 def usage_line(usage: Usage) -> str:
@@ -31,14 +32,12 @@ def usage_line(usage: Usage) -> str:
 def summary_line(report: Report) -> str:
     supported = [claim for claim in report.claims if claim.verdict == "supported"]
     by_wording = sum(claim.checked_by == "wording" for claim in supported)
-    summary = f"{len(supported)} of {len(report.claims)} sentences supported by their sources"
+    counts = len(supported), len(report.claims)
     if not by_wording:
-        return f"{summary}."
-    return (
-        f"{summary} (wording matches)."
-        if by_wording == len(supported)
-        else f"{summary} (wording matches for {by_wording})."
-    )
+        return f"{counts[0]} of {counts[1]} sentences supported by their sources."
+    if by_wording == len(supported):
+        return f"{counts[0]} of {counts[1]} sentences supported by their sources (wording matches)."
+    return f"{counts[0]} of {counts[1]} sentences supported by their sources (wording matches for {by_wording})."
 
 
 def remarks(report: Report) -> Iterator[Remark]:

@@ -2,22 +2,26 @@
 
 import math
 import time
+from functools import lru_cache
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import SegmentLines
-from rich.spinner import Spinner
-from rich.text import Text
 
 from citations.urls import site_of
 from research_agent.events import Checking, Event, PageRead, Preview, Searching, Thinking, Waiting
-from research_agent.terminal.views import markdown_view
+from research_agent.terminal.layout import DIM, Layout
+from research_agent.terminal.rtl.modes import Mode
+from research_agent.translation import translate
 
 _QUERIES_SHOWN = 5
+_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+_preview_lines = lru_cache(maxsize=1)(Layout.markdown)
 
 
 class Progress:
-    def __init__(self) -> None:
-        self._spinner = Spinner("dots", style="cyan")
+    def __init__(self, mode: Mode, language: str) -> None:
+        self._mode = mode
+        self._language = language
         self._activity = "Starting"
         self._queries: list[str] = []
         self._pages: list[PageRead] = []
@@ -47,14 +51,14 @@ class Progress:
         if self._pages:
             read = sum(page.problem is None for page in self._pages)
             lines.append(f"Pages read: {read} of {len(self._pages)} ({site_of(self._pages[-1].url)})")
-        yield from (Text(line, style="dim", no_wrap=True, overflow="ellipsis") for line in lines)
-        self._spinner.update(text=Text(self._status()))
-        yield self._spinner
-        if self._preview:
-            # What scrolls off the screen can no longer be erased, so only the end is shown.
-            room = max(1, console.height - len(lines) - 4)
-            rendered = console.render_lines(markdown_view(self._preview), options.update(height=None), pad=False)
-            yield SegmentLines(rendered[-room:], new_lines=True)
+        layout = Layout(options.max_width, self._mode)
+        interface = layout.for_interface(self._language)
+        drawn = [interface.text(translate(line, self._language), DIM)[0] for line in lines]
+        frame = _SPINNER[int(time.monotonic() * 10) % len(_SPINNER)]
+        drawn += interface.text(f"{frame} {translate(self._status(), self._language)}")
+        # What scrolls off the screen can no longer be erased, so only the end is shown.
+        room = max(1, console.height - len(drawn) - 2)
+        yield SegmentLines(drawn + _preview_lines(layout, self._preview)[-room:], new_lines=True)
 
     def _status(self) -> str:
         if (left := self._wait_ends - time.monotonic()) > 0:

@@ -1,10 +1,10 @@
-"""Where output goes: the report to stdout, and everything else to stderr, each styled only on a terminal."""
+"""Where output goes: the report to stdout, and everything else to stderr, each laid out only on a terminal."""
 
 import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,33 +13,39 @@ from citations.text import one_line
 from research_agent.events import Event, Finished, Notice, Waiting
 from research_agent.render.markdown import to_markdown
 from research_agent.render.wording import usage_line
-from research_agent.report import Report, Source
+from research_agent.report import Report
+from research_agent.terminal.rtl.modes import Mode
+from research_agent.translation import translate
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from research_agent.terminal.display import Display, Drawing
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Screen:
-    def __init__(self, *, as_json: bool = False) -> None:
+    def __init__(self, *, as_json: bool = False, mode: Mode = "logical", language: str = "en") -> None:
+        self.mode = mode
+        self.language = language
         self._as_json = as_json
         self._printed_a_report = False
         self._said: set[str] = set()
 
     @cached_property
-    def _out(self) -> "Console":
-        return _console(stderr=False)
+    def _err(self) -> "Display":
+        from research_agent.terminal.display import Display
 
-    @cached_property
-    def _err(self) -> "Console":
-        return _console(stderr=True)
+        return Display(self.mode, stderr=True)
+
+    def draw(self, drawing: "Drawing") -> None:
+        self._err.draw(drawing)
 
     def say(self, line: str, style: str = "dim") -> None:
+        line = translate(one_line(line), self.language)
         if sys.stderr.isatty():
-            self._err.print(one_line(line), style=style, soft_wrap=True)
+            self._err.say(line, style)
         else:
-            print(one_line(line), file=sys.stderr, flush=True)
+            print(line, file=sys.stderr, flush=True)
 
     def error(self, line: str) -> None:
         self.say(line, "red")
@@ -48,6 +54,12 @@ class Screen:
         if line not in self._said:
             self._said.add(line)
             self.say(line, "yellow")
+
+    def confirm(self, question: str) -> bool:
+        import click
+
+        self.say(question, "bold")
+        return click.confirm("", err=True, prompt_suffix=" ")
 
     def announce(self, event: Event) -> None:
         """What is worth a line when there is no live display."""
@@ -64,60 +76,29 @@ class Screen:
         """Show a question's progress, and return its report."""
         self._said.clear()
         with ExitStack() as stack:
-            progress = None
-            if sys.stderr.isatty() and not self._err.is_dumb_terminal:
-                from rich.live import Live
-
-                from research_agent.terminal.progress import Progress
-
-                progress = Progress()
-                stack.enter_context(
-                    Live(
-                        progress,
-                        console=self._err,
-                        transient=True,
-                        refresh_per_second=10,
-                        redirect_stdout=False,
-                    )
-                )
+            update: Callable[[Event], None] = self.announce
+            if sys.stderr.isatty() and self._err.can_redraw:
+                update = stack.enter_context(self._err.progress(self.language))
             for event in events:
                 if isinstance(event, Finished):
                     report = event.report
-                elif progress and not isinstance(event, Notice):
-                    progress.update(event)
                 else:
-                    self.announce(event)
+                    (self.announce if isinstance(event, Notice) else update)(event)
         return report
 
     def show(self, report: Report) -> None:
         if self._as_json:
             self.print_line(json.dumps(report.to_dict(), ensure_ascii=False))
         if report.status == "no_sources":
-            self.error(" ".join(report.notes))
+            self.error(" ".join(translate(note, self.language) for note in report.notes))
         if self._as_json or report.status == "no_sources":
             return
         if sys.stdout.isatty():
-            from research_agent.terminal.views import report_view
+            from research_agent.terminal.display import Display
+            from research_agent.terminal.views import report_lines
 
-            for part in report_view(report):
-                self._out.print(part, crop=False)
+            Display(self.mode, stderr=False).draw(lambda layout: report_lines(report, layout))
         else:
             print("\n---\n\n" * self._printed_a_report + to_markdown(report), end="", flush=True)
         self._printed_a_report = True
         self.say(usage_line(report.usage))
-
-    def show_markdown(self, markdown: str) -> None:
-        from research_agent.terminal.views import markdown_view
-
-        self._err.print(markdown_view(markdown))
-
-    def show_sources(self, sources: Sequence[Source]) -> None:
-        from research_agent.terminal.views import SourcesView
-
-        self._err.print(SourcesView(sources), crop=False)
-
-
-def _console(*, stderr: bool) -> "Console":
-    from rich.console import Console
-
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -7,9 +7,10 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from citations.ledger import Document
-from citations.text import inert, one_line
+from citations.text import inert
 from tools.errors import Unreadable
 from tools.formats.markup import visible_tree
+from tools.formats.metadata import Metadata
 
 with warnings.catch_warnings():
     # Its downloader, which we do not use, complains of a missing SOCKS package.
@@ -29,17 +30,15 @@ _LONGEST_GATE = 600
 def read_html(url: str, body: bytes, content_type: str = "") -> Document:
     is_web = url.startswith("http")
     tree = visible_tree(html_to_unicode(content_type, body)[1])
-    page: Any = trafilatura.bare_extraction(
-        tree,
-        url=url if is_web else None,
-        favor_recall=True,
-        include_comments=False,
-        with_metadata=True,
-        date_extraction_params={"extensive_search": False, "original_date": True},
-    )
+    declared = Metadata(tree)
+    title, published, authors = declared.title, declared.published, declared.authors
+    # Left in, linked data would be taken for the article when the page shows little.
+    for script in tree.xpath("//script"):
+        script.drop_tree()
+    page: Any = trafilatura.bare_extraction(tree, favor_recall=True, include_comments=False)
     text = inert(page.text or "").strip() if page else ""
     if not text:
         raise Unreadable("it has no readable text")
     if is_web and len(text) < _LONGEST_GATE and _GATE.search(text):
         raise Unreadable("it shows only a bot check or needs JavaScript")
-    return Document(url, one_line(page.title or ""), text, published=page.date)
+    return Document(url, title, text, published=published, authors=authors)

@@ -1,0 +1,1 @@
+"""Right-to-left text on terminals that cannot be trusted to lay it out."""
