@@ -20,6 +20,7 @@ _SPACED_CITATION = re.compile(rf"\s*{CITATION.pattern}")
 _SOFT_BREAK = re.compile(r"(?<=[^\s.!?؟:\ufdd1])\n")
 _WHOLE_QUOTATION = re.compile(rf"> (“.*” {CITATION.pattern})\s*")
 _TITLE_LINE = re.compile(r"\s*\*\*[^*\n]{1,60}[^*\n.]\*\*:?\s*")
+_VERB = re.compile(r" (?:is|are|was|were|has|have|had) ")
 
 
 @dataclass
@@ -66,12 +67,18 @@ def split_claims(draft: str) -> list[Claim]:
         block = draft[start:end]
         is_row, is_item = token.type == "tr_open", bool(before and before.type == "list_item_open")
         is_header = bool(before and before.type == "thead_open")
-        is_title = is_header or token.type == "heading_open" or (not is_item and bool(_TITLE_LINE.fullmatch(block)))
+        is_title = (
+            is_header
+            or token.type == "heading_open"
+            or (not is_item and bool(_TITLE_LINE.fullmatch(block)) and not _VERB.search(block))
+        )
         inherited = lead_in if is_row or is_item else []
         for first, last in _row(block) if is_row else _sentences(block):
             markdown = block[first:last]
             own, text = labels_in(markdown), plain(markdown)
-            if text and (_has_a_quantity(text) or own if is_title else own or states_a_fact(text)):
+            if text and (
+                _has_a_quantity(text) or own if is_title else states_a_fact(text) or (own and not text.endswith(":"))
+            ):
                 context = header if is_row else previous
                 claims.append(Claim(start + first, start + last, markdown, own or inherited, context, is_row))
             header, previous = text if is_header else header, text

@@ -31,19 +31,26 @@ _POINTING = frozenset(
     """)
 )
 _PERSONAL = re.compile(
-    r"\b(?:i|me|my|you|your|feel free|just ask)\b|\b(?:انا|يمكنني|يسعدني|استطيع|مساعدتك|اساعدك|لديك|اخبرني|تتردد)\b"
+    r"(?:^|[,!] )i(?:'m|'ll|'d| am| can| could| will| hope| would)\b"
+    r"|\b(?:let me know|feel free|just ask|if you(?:'d| would)? "
+    r"(?:like|need|want|have))\b|\byou(?:'re| are) welcome|\b(?:يمكنني|يسعدني|استطيع|مساعدتك|اساعدك|اخبرني|تتردد)\b"
+)
+_OUR_SOURCES = (
+    r"(?:sources?|passages?|search(?:es| results)?|(?:provided|available|retrieved) (?:pages|documents|evidence))"
 )
 _ABOUT_THE_RESEARCH = re.compile(
-    r"\b(?:sources?|results?|passages?|pages?|documents?|evidence|search(?:es)?)\b[^.]{0,40}"
-    r"\b(?:not|no|none|\w+n't)\b[^.]{0,12}\b(?:say|state|mention|give|provide|specify|cover|contain|includ"
-    r"|find|found|address|report|detail|list|discuss|explain)"
+    rf"\b{_OUR_SOURCES}\b[^.]{{0,40}}\b(?:not|no|none|\w+n't)\b[^.]{{0,12}}"
+    r"\b(?:say|state|mention|give|provide|specify|cover|contain|includ|find|found|address|report|detail|list|explain)"
     r"|\b(?:i|we) (?:(?:could|did|can?) ?n[o']t|(?:was|were) (?:unable|not able) to) (?:find|confirm|verify)"
-    r"|\b(?:i|we) found no\b|^\W*(?:what was )?not found\b|\bnone of the (?:sources|pages|passages|results)\b"
-    r"|\bno (?:\w+ ){0,2}(?:information|data|details?|sources?|figures?)\b[^.]{0,80}"
-    r"\b(?:found|available|given|provided)"
-    r"|\b(?:not|n't)(?: be)? (?:\w+ ){1,2}(?:in|by) the (?:\w+ )?(?:sources|passages|results)\b"
+    rf"|\b(?:i|we) found no\b|^\W*(?:what was )?not found\b|\bnone of the {_OUR_SOURCES}\b"
+    r"|\bno (?:\w+ ){0,2}(?:information|data|details?|sources?|figures?)\b[^.]{0,80}\b(?:was|were|be) found"
+    rf"|\b(?:no|not|\w+n't)\b[^.]{{0,80}}\b(?:in|by) the (?:\w+ )?{_OUR_SOURCES}\W*$"
     r"|^\W*(?:the )?sources (?:dis)?agree\W*$"
-    r"|\bو?(?:لم|لا) (?:اجد|نجد|اعثر|نعثر|يعثر|يتم العثور|اتمكن)|\bو?(?:لم|لا) \w+ (?:المصادر|النتايج)"
+    r"|\bو?(?:لم|لا) (?:اجد|نجد|اعثر|نعثر|اتمكن)|\bو?(?:لم|لا) \w+ (?:المصادر|النتايج)"
+    r"|\bلم (?:يعثر|يتم العثور) علي (?:معلومات|بيانات)"
+)
+_INTRODUCING = re.compile(
+    r"\b(?:here|following|follows|below|include|includes|are|were)\W*$|^here\b|\bfollowing\b|يلي|التالي"
 )
 _NAME_OR_FIGURE = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")
 
@@ -65,7 +72,7 @@ def states_a_fact(sentence: str) -> bool:
     if plain.endswith(("?", "؟", "？")) or is_about_the_research(plain):
         return False
     if plain.endswith((":", "：")):
-        return bool(re.search(r"\d", plain))
+        return bool(re.search(r"\d", plain)) or (len(content_words(plain)) > 3 and not _INTRODUCING.search(folded))
     if _PERSONAL.search(folded) and not _NAME_OR_FIGURE.search(plain):
         return False
     return any(word not in _PLEASANTRIES for word in content_words(plain))

@@ -21,6 +21,14 @@ STYLES = {
     "unheaded.txt": "\ufeff{t} [7].\r\n{f} [12].\r\n\r\n[7] {a}\r\n[12] Ferry - {b}\r\n",
     "definitions.md": "The [bridge][b] opened in 1932. {f} [1].\n\n[b]: {a}\n[1]: <{b}>",
     "linked.md": "{t} [[1]]({a}). {f} [2]({b}).",
+    "chat.md": "{t}. ([Bridge][1]) {f}. [Ferry News]({b})\n\n[1]: {a}",
+    "asides.md": "- [Contents](#a)\n\n{t} ([Voss, 2021]({a}); [Benn, 2020]({a})). {f} (Source: [Al Ahram]({b})).",
+    "pandoc.md": "---\ntitle: A report\n---\n<img src='{b}'>\n\n"
+    "{t}.^[See {a}] {f}.[^n]\n\n[^n]: Ferry\n    News\n    {b}",
+    "export.md": "{t}.1 {f}.3\n\n#### Works cited\n\n- Bridge, {a}\n- A book\n- Ferry, {b}",
+    "apa.md": "{t} (Voss, 2020). {f} (Benn et al., 2019).\n\nReferences\n\n"
+    "Benn, C. (2019). On boats. {b}\n\nVoss, I. (2020). On steel. {a}",
+    "statements.md": "{t} [1].\n\n1. {f} ([Ferry]({b})).\n\n[1] {a}",
     "links.html": '<nav>Home page</nav><p>The <a href="{a}">bridge</a> opened in 1932.<p>{f} <a href="{b}">[2]</a>.',
     "notes.html": '<p>{t}.<sup><a href="#n1">1</a></sup> {f}.<sup>2</sup></p><h2>Sources</h2>'
     '<ol><li id="n1"><a href="{a}">Bridge</a></li><li><a href="{b}">Ferry</a></li></ol>',
@@ -47,6 +55,11 @@ def test_every_citation_style_gives_the_same_verdicts(web, audit, name):
         (f"{FALSE}.", "conflict"),
     ]
     assert [source.title for source in report.sources] == ["The bridge", "The ferry"]
+
+
+def test_a_statement_after_the_reference_list_is_still_checked(web, audit):
+    report = audit("r.md", f"{TRUE} [1].\n\nSources:\n1. {web.url}/bridge\n\n{FALSE}, see {web.url}/ferry.")
+    assert [claim.verdict for claim in report.claims] == ["supported", "conflict"]
 
 
 def test_a_dead_link_is_told_from_an_unsupported_claim(web, audit):

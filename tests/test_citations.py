@@ -215,7 +215,16 @@ def test_a_query_string_tells_pages_apart():
     assert page_key("https://a.example/?id=1") != page_key("https://a.example/?id=2")
 
 
-@pytest.mark.parametrize("sentence", ["Paris.", "I think it opened in 1932.", "باريس عاصمة فرنسا."])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Paris.",
+        "I think it opened in 1932.",
+        "Vaccines can give you autism.",
+        "No figures were given after the fire.",
+        "باريس عاصمة فرنسا.",
+    ],
+)
 def test_facts_are_recognised(sentence):
     assert states_a_fact(sentence)
 

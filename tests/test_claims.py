@@ -44,7 +44,7 @@ def test_rows_are_claims_and_headers_are_not():
 
 
 def test_a_lead_in_cites_for_its_list():
-    assert claims_of("The metals are [2]:\n\n- Iron\n- Gold [1]")[1:] == [("Iron", [2]), ("Gold", [1])]
+    assert claims_of("The metals are [2]:\n\n- Iron\n- Gold [1]") == [("Iron", [2]), ("Gold", [1])]
 
 
 def test_a_heading_is_a_claim_only_if_it_states_a_quantity():

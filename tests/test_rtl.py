@@ -109,9 +109,10 @@ def test_the_mode_follows_the_terminal_unless_it_is_set():
 
 def test_every_message_has_an_arabic_translation_and_none_is_left_over():
     strings, messages = strings_and_messages()
+    page = (LOCALES.parent / "render" / "templates" / "report.html").read_text(encoding="utf-8")
     catalog = tomllib.loads((LOCALES / "ar.toml").read_text(encoding="utf-8"))
     assert sorted(message for message in messages if translate(message, "ar") == message) == []
-    assert set(catalog) - strings == set()
+    assert {key for key in set(catalog) - strings if key not in page} == set()
     assert [key for key, text in catalog.items() if key.count("{") != text.count("{")] == []
 
 

@@ -34,7 +34,7 @@ def test_markup_stays_text_and_urls_stay_whole(server, groq):
 def test_a_repl_conversation(web, groq, gemini):
     short = "A ferry carried 4,000 people a day [2.1]."
     web.script = [searches("ferry"), cites(FERRY), Raw(delay=120), failure(400, "Nope"), short, "Hello!"]
-    with Terminal() as terminal:
+    with Terminal("--check", "wording") as terminal:
         terminal.wait_for("Provider")
         terminal.process.send("2\r")
         terminal.enter("\x1b[200~What crossed\nthe river?\x1b[201~")

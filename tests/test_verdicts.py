@@ -79,6 +79,7 @@ def test_one_call_to_the_sibling_reviews_only_what_is_open(web, chat, provider):
         ("The bridge was painted green by volunteers [1].", "Its tolls were lifted"),
         ("Engineers praised the crossing [1].", "Engineers praised the crossing"),
         ("Engineers praised the crossing [1].", ""),
+        ("The Aldmoor bridge was closed for fraud [1].", "The Aldmoor bridge"),
         ("Its tolls were lifted by Carl Benn [1].", "Its tolls were lifted"),
         ("Its tolls of $40 were lifted [1].", "Its tolls were lifted"),
         ("افتتح الجسر عام ١٩٣٢ [1].", "Its tolls were lifted"),

@@ -29,6 +29,10 @@ def with_figures(claimed, stated):
         ("45%", "45 per cent"),
         ("٣١٢", "312"),
         ("twenty-five", "25"),
+        ("250", "two hundred and fifty"),
+        ("3,500,000", "3 ملايين و500 ألف"),
+        ("50,000", "50k"),
+        ("25%", "one in four"),
         ("a million", "10^6"),
         ("3,000,000", "3 × 10⁶"),
         ("1.234.567", "1\u202f234\u202f567"),
@@ -59,6 +63,8 @@ def test_figures_agree_as_values(claimed, stated):
         ("more than 300", "less than 300"),
         ("4 March 2018", "3 March 2018"),
         ("3 April 2018", "2018-03-03"),
+        ("two thirds", "one third"),
+        ("$5 million", "-$5 million"),
         ("106", "10^6"),
     ],
 )
@@ -100,6 +106,14 @@ ARABIC = "افتتح الجسر عام ١٩٣٢ ويبلغ طوله ٣١٢ مت�
         ("The Kessel bridge is 500 metres long.", PAGE, "unconfirmed"),
         ("The bridge was painted green by volunteers.", PAGE, "unconfirmed"),
         ("Germany added 15 GW of solar.", "France added 15 GW of solar. Germany is larger.", "unconfirmed"),
+        ("The storm killed 45 and injured 12.", "The storm killed 12 and injured 45.", "conflict"),
+        ("Rates went from 9% to 3%.", "Rates went from 3% to 9%.", "conflict"),
+        ("The museum opened in 1990.", "The museum did not open until 1990.", "supported"),
+        ("The drug reduces mortality.", "The trial failed to show that the drug reduces mortality.", "unconfirmed"),
+        ("The sale of the drug is legal in Peru.", "The sale of the drug is illegal in Peru.", "unconfirmed"),
+        ("The castle was built by Henry VII.", "The castle was built by Henry VIII.", "unconfirmed"),
+        ("The trip takes 150 minutes.", "The trip takes 2 hours 30 minutes.", "unconfirmed"),
+        ("ارتفعت الأسعار هذا العام.", "ونفت الوزارة أن الأسعار ارتفعت هذا العام.", "unconfirmed"),
         ("Germany added 15 GW of solar.", "France added 3 GW of solar.", "unconfirmed"),
         ("يبلغ طول الجسر 312 مترًا.", ARABIC, "supported"),
         ("بلغت كلفة المشروع ٢٣٠٠ مليون دولار.", ARABIC, "supported"),
@@ -130,12 +144,13 @@ def test_one_source_that_agrees_is_enough():
 @pytest.mark.parametrize(
     ("source", "settled"),
     [
-        ("Records show that the drug cures asthma in children[4], doctors say.", True),
+        ("It is new. The drug cures asthma in children.[4] So doctors say.", True),
+        ("A cousin of the drug cures asthma in children.", False),
         ("Nobody knows whether the drug cures asthma in children.", False),
         ("The drug may cure asthma in children.", False),
     ],
 )
-def test_only_the_sources_own_unhedged_words_skip_review(source, settled):
+def test_only_the_sources_whole_sentence_skips_review(source, settled):
     assert check("The drug cures asthma in children.", source).settled == settled
 
 

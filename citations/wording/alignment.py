@@ -128,12 +128,15 @@ class Alignment:
         # "fell 5%" and "changed by -5%" say the same.
         if ours.value * theirs.value < 0 and FALLING in (self.claim if ours.value > 0 else sentence).keys:
             ours = replace(ours, value=-ours.value)
+        # A table may give the scale in its header.
+        if "|" in sentence.text and theirs.value and round(ours.value / theirs.value, 3) in (1e3, 1e6, 1e9):
+            return "near"
         return relation(ours, theirs)
 
     def _has(self, sentence: Sentence, term: Term) -> bool:
         if term.figure:
             return any(self.relation(term, sentence, other) == "agrees" for other in sentence.figures)
-        return term.key in sentence.keys or term.initials in sentence.keys
+        return term.key in sentence.keys or term.initials in sentence.acronyms or term.key in sentence.initials
 
     def _with_numbers(self, term: Term) -> Iterator[Sentence]:
         keys = {key_of(word) for word in Sentence(term.text).words}

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from citations.ledger import Document, Passage
+from citations.text import PASSAGE_CHARS
 from citations.verdicts import Finding, Quote
 from citations.wording.alignment import Alignment
 from citations.wording.figures import CALENDAR, relation
-from citations.wording.lexicon import DENIALS, HEDGES, NEGATIONS
 from citations.wording.objections import objections, other_figure
 from citations.wording.quoting import find_quote
 from citations.wording.sentences import Sentence, index_of
@@ -17,9 +17,6 @@ ENOUGH_COVERAGE = 0.58
 WORDING_MATCHES = "The wording matches."
 NOT_FOUND = "No passage of the source was found to say this."
 OTHER_LANGUAGE = "The source is in another language, so its wording could not be compared."
-
-_CAVEATS = NEGATIONS | DENIALS | HEDGES
-_FEWEST_VERBATIM_TERMS = 3
 
 
 def compare(claim: str, documents: Sequence[Document], cited: Sequence[Passage] = ()) -> Finding:
@@ -54,17 +51,16 @@ def script_of(text: str) -> str:
 
 
 def _verbatim(claim: Sentence, documents: Sequence[Document]) -> Quote | None:
-    """The claim's very words, in a sentence whose other words neither deny nor hedge them."""
-    quote = None if "…" in claim.text or "..." in claim.text else find_quote(claim.wording, documents)
-    if quote is None:
+    """The claim's very words, as whole sentences. Part of one may lack its "not", its "if" or half its subject."""
+    quote = (
+        None
+        if "…" in claim.text or "..." in claim.text
+        else find_quote(claim.text.replace("[", "").replace("]", ""), documents)
+    )
+    if quote is None or (quote.text.endswith(("?", "؟")) and not claim.text.rstrip("”").endswith(("?", "؟"))):
         return None
-    whole = Sentence(quote.text)
-    if whole.wording == claim.wording:
-        return quote
-    omitted = Counter(whole.words) - Counter(claim.words)
-    same_figures = {term.key for term in claim.figures} <= {term.key for term in whole.figures}
-    is_fair = _CAVEATS.isdisjoint(omitted) and same_figures and not quote.text.endswith(("?", "؟"))
-    return quote if is_fair and len(claim.terms) >= _FEWEST_VERBATIM_TERMS else None
+    is_long_quotation = claim.text[0] + claim.text[-1] == "“”" and len(claim.text) > PASSAGE_CHARS // 4
+    return quote if is_long_quotation or Sentence(quote.text).wording == claim.wording else None
 
 
 def _across_languages(claim: Sentence, documents: Sequence[Document], cited: Sequence[Passage]) -> Finding:

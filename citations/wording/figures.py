@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from citations.vocabulary import STOP_WORDS
 from citations.wording import units
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ _GROUPED = re.compile(r"\d{1,3}(?:[, ]\d{2,3})*[, ]\d{3}(?:\.\d+)?")
 _GROUPED_BY_DOTS = re.compile(r"\d{1,3}(?:(?:\.\d{3}){2,}(?:,\d+)?|\.\d{3},\d+)")
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _RANGE_JOINTS = ("-", "–", "to", "and", "or", "الي", "و")
+_SCALES = units.SCALES | {"k": 1e3}
+_MONEY_SCALES = units.SCALES | units.MONEY_SCALES
 _ROUNDING, _APPROXIMATION, _CONVERSION = 0.05, 0.1, 0.01
 
 
@@ -43,7 +46,11 @@ def read_figures(words: Sequence[str], capitals: Sequence[bool]) -> list[Figure]
     figures: list[Figure] = []
     index = 0
     while index < len(words):
-        if found := list(_date(words, capitals, index)) or list(_quantity(words, index)):
+        if (
+            found := list(_date(words, capitals, index))
+            or list(_fraction(words, index))
+            or list(_quantity(words, index))
+        ):
             if figures and found[0].first - figures[-1].last == 1 and words[figures[-1].last] in _RANGE_JOINTS:
                 figures[-1], found[0] = _as_range(figures[-1], found[0], words)
             figures += found
@@ -78,12 +85,19 @@ def _across_units(claimed: Figure, stated: Figure) -> Relation:
     pair = {claimed.unit, stated.unit}
     if "month" in pair:
         return "unrelated"
+    if pair in ({"pound", "mass"}, {"yen", "yuan"}):
+        # One word, or one sign, serves both.
+        return "near" if claimed.value == stated.value else "unrelated"
     if pair & {"", "ordinal"} or pair <= set(CALENDAR):
         # One side may leave its unit to a table's header or to an earlier figure.
         bare = relation(replace(claimed, unit="", size=1), replace(stated, unit="", size=1))
         if claimed.value == stated.value or (bare == "agrees" and not pair & {*CALENDAR, "ordinal"}):
             return "agrees"
-        return "differs" if pair == {"", "year"} and min(claimed.value, stated.value) >= 1000 else "unrelated"
+        return (
+            "differs"
+            if pair == {"", "year"} and all(1000 <= f.value < 10_000 for f in (claimed, stated))
+            else "unrelated"
+        )
     return "differs" if claimed.value == stated.value and not pair & set(CALENDAR) else "unrelated"
 
 
@@ -159,7 +173,7 @@ def _numeral(word: str) -> tuple[float, float] | None:
 
 
 def _spelled(words: Sequence[str], index: int) -> tuple[float, int] | None:
-    """ "twenty-five", "خمسة وعشرون", or the one implied by "a million"."""
+    """Such as "twenty-five", "خمسة وعشرون", or the one implied by "a million"."""
     word = words[index]
     if word not in units.NUMBERS:
         return (1, index) if word in units.SCALES and len(word) > 2 else None
@@ -169,8 +183,47 @@ def _spelled(words: Sequence[str], index: int) -> tuple[float, int] | None:
     tens, ones = (value, part) if word.isascii() else (part, value)
     if 0 < ones < 10 <= tens < 100:
         return tens + ones, end + 1
-    # "one" is more often a pronoun.
-    return None if value == 1 and following not in units.SCALES and following not in units.UNITS else (value, end)
+    # With no noun after it, "one" is a pronoun.
+    return (
+        None if value == 1 and (following in STOP_WORDS or not following.isalpha() or word == "احد") else (value, end)
+    )
+
+
+def _fraction(words: Sequence[str], index: int) -> Iterator[Figure]:
+    """Such as "two thirds of", "half of" and "one in four", as rough percentages."""
+    part, second, third = units.NUMBERS.get(words[index]), _word(words, index + 1), _word(words, index + 2)
+    if part and second in units.FRACTIONS:
+        whole, end = units.FRACTIONS[second], index + 2
+    elif part and second == "in" and units.NUMBERS.get(third, 0) > part:
+        whole, end = units.NUMBERS[third], index + 3
+    elif (
+        words[index] in units.FRACTIONS
+        and second == "of"
+        and _word(words, index - 1) not in (*units.ORDINALS, "the", "last")
+    ):
+        part, whole, end = 1, units.FRACTIONS[words[index]], index + 1
+    else:
+        return
+    yield Figure(index, end, 100 * part / whole, "percent", step=5, qualifier="about", spelled=True)
+
+
+def _with_remainder(words: Sequence[str], end: int, value: float, factor: float) -> tuple[float, int]:
+    """Adds what follows a scale, as in "two hundred and fifty" and "مليونين ونصف"."""
+    scale = 10.0 ** math.floor(math.log10(value)) if factor == 1 and value >= 100 else factor
+    start = end + (_word(words, end) in ("and", "و"))
+    word = _word(words, start)
+    rest = [word if word in units.NUMBERS else word.removeprefix("و"), *words[start + 1 : start + 6]]
+    if scale > 1 and rest[0] == "نصف":
+        return value + scale / 2, start + 1
+    for part in _quantity(rest, 0) if scale > 1 and rest[0] and (not rest[0].isdecimal() or start > end) else ():
+        if (
+            part.unit not in ("ordinal", "year")
+            and 0 < part.value < scale
+            and (part.spelled or not words[end].isascii())
+        ):
+            scales = sum(each in units.SCALES for each in rest[: part.last])
+            return value + part.value, start + (part.last if not part.unit else 1 + scales)
+    return value, end
 
 
 def _quantity(words: Sequence[str], index: int) -> Iterator[Figure]:
@@ -191,9 +244,12 @@ def _quantity(words: Sequence[str], index: int) -> Iterator[Figure]:
     unit, size = "", 1.0
     if currency := units.CURRENCIES.get(_word(words, index - 1)):
         unit, first = currency, index - 1
-    scales = units.SCALES | units.MONEY_SCALES if unit else units.SCALES
+    scales = _MONEY_SCALES if unit else _SCALES
     while _word(words, end) in scales and factor < 1e15:
         factor, end = factor * scales[words[end]], end + 1
+    if factor > 1 or not word[-1].isdecimal():
+        total, end = _with_remainder(words, end, value * factor, factor)
+        value = total / factor
     is_year = not unit and factor == 1 and len(word) == 4 and word.isdecimal() and 1000 <= value <= 2100
     named, after = _phrase(words, end + (_word(words, end) in ("us", "of")), units.UNITS)
     if named and not unit and not (is_year and named[0] == "time"):
@@ -202,7 +258,7 @@ def _quantity(words: Sequence[str], index: int) -> Iterator[Figure]:
         unit = "year"
     elif _word(words, first - 1) == "%" and not _word(words, first - 2)[-1:].isdecimal():
         unit, first = "percent", first - 1
-    if _word(words, first - 1) in ("minus", "negative", "سالب", "-$"):
+    if _word(words, first - 1) in ("minus", "negative", "سالب") or (currency and _word(words, first - 1) == "-"):
         value, first = -value, first - 1
     starts = [start for start in range(max(0, first - 3), first) if " ".join(words[start:first]) in units.QUALIFIERS]
     qualifier = units.QUALIFIERS[" ".join(words[starts[0] : first])] if starts and unit != "year" else ""

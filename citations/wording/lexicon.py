@@ -5,19 +5,21 @@ from functools import lru_cache
 from citations.text import words
 from citations.vocabulary import stem
 
-NEGATIONS = frozenset(
-    words("""
-    not no never cannot neither nor none nobody nothing without unable hardly
-    لا لم لن ليس ليست غير بدون دون بلا عدم ولا ولم ولن وليس وليست بعدم
+
+def _forms(text: str) -> frozenset[str]:
+    """Arabic joins "and", "so" and some prepositions to the next word."""
+    return frozenset(joined + word for word in words(text) for joined in ([""] if word.isascii() else ["", "و", "ف"]))
+
+
+NEGATIONS = _forms("""
+    not no non never cannot neither nor none nobody nothing without unable hardly nicht kein keine pas nunca não
+    لا لم لن ليس ليست غير بدون دون بلا عدم بعدم
     """)
-)
 # These negate all the rest of their sentence, as in "it is a myth that …".
-DENIALS = frozenset(
-    words("""
-    myth misconception falsely false untrue hoax deny denies denied denying debunked refuted disproved
-    نفى نفت ينفي تنفي خرافة
+DENIALS = _forms("""
+    myth misconception falsely false untrue hoax deny denies denied denying debunked refuted disproved doubt doubts
+    doubted wrong wrongly mistakenly الخطأ falso faux falsch نفى نفت ينفي تنفي خرافة شائعة زعم زعمت يزعم تزعم ادعى ادعت
     """)
-)
 # These make a negation elsewhere plausible, as "failed to" does "did not".
 _IMPLYING_NEGATION = frozenset(
     word
@@ -26,12 +28,9 @@ _IMPLYING_NEGATION = frozenset(
     rarely free ban prohibit stop cease unlikely impossible unknown unclear yet until رفض يرفض ترفض فشل منع حظر
     """)
 )
-HEDGES = frozenset(
-    words("""
-    may might could would if whether unless allegedly alleged reportedly rumour rumours rumor rumors claim claims
-    claimed suggest suggests possibly perhaps plan plans planned proposed expected believed thought once ربما إذا لو زعم
+HEDGES = _forms("""
+    may might could whether allegedly alleged rumour rumours rumor rumors possibly perhaps believe believes ربما
     """)
-)
 CLAUSE_BREAKS = frozenset([*",;:()—،؛", *words("and but while whereas although though which however لكن ولكن بينما")])
 
 # Each pair is two sides of one scale. The words of a side count as the same word.
@@ -48,6 +47,8 @@ _OPPOSITES = [
     ("most highest largest biggest greatest maximum", "least lowest smallest fewest minimum"),
     ("high large big", "low small"),
     ("before earlier prior قبل", "after later following بعد عقب"),
+    ("all every always entire جميع", "some sometimes بعض"),
+    ("profit profitable أرباح ربح", "unprofitable خسائر"),
     ("earliest", "latest"),
     ("early", "late"),
     ("win won winner victory فاز يفوز تفوز فوز انتصار", "lose lost loser loss خسر يخسر تخسر خسارة هزيمة"),
@@ -122,15 +123,15 @@ IMPLIED_NEGATIONS = frozenset(map(key_of, _IMPLYING_NEGATION))
 FILLER = frozenset(
     key_of(word)
     for word in words("""
-    according across add additionally address all along already although always among another approach area around
+    according across add additionally address along already although among another approach area around
     aspect associate available base because become between call case certain come common consider currently
-    describe despite different due eg either especially essential etc even eventually every example factor finally
+    describe despite different due eg either especially essential etc even eventually example factor finally
     find former further furthermore general get give go help here however ie important indicate instance involve just
     keep key kind know lead like likely main make meanwhile mention moreover name need new nonetheless note now off
     often one other out over overall own part particular per place potential previously provide range recent refer
     regard relate remain report result role same say see serve several show significant similar since source
     specific state still subsequently suggest take term therefore thing though through throughout thus time together
-    toward type typically under upon use usually various very via way well whereas whether within work year
+    toward type typically under upon use usually various very via way well whereas whether within work
     قال ذكر أكد أعلن وفقا بحسب حسب يبلغ بلغ تبلغ بلغت عام سنة كل بين حول بشأن بسبب يعد تعد يعتبر تعرف
     """)
 )

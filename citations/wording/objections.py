@@ -7,24 +7,26 @@ claim's than those of the claim's own word. The thresholds are affinities, fitte
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from citations.ledger import Document
 from citations.verdicts import Quote
 from citations.wording.alignment import Alignment, Counterpart, Line
 from citations.wording.figures import CALENDAR
-from citations.wording.lexicon import FALLING, FILLER, IMPLIED_NEGATIONS, RISING, opposite_of
+from citations.wording.lexicon import FALLING, FILLER, IMPLIED_NEGATIONS, RISING, key_of, opposite_of
 from citations.wording.quoting import find_quote
 from citations.wording.sentences import Sentence, Term
 
 _UNRELATED = 0.08
 _DOUBTFUL = 0.28
 _SAME_PLACE = 0.55
-_SAME_SLOT = 0.75
+_SAME_SLOT = 0.85
 _MARGIN = 0.2
 _CLEAR_MARGIN = 0.3
 _SMALLEST_SHARE = 0.2
 _QUOTATION = re.compile(r'"([^"]+)"|“([^“”]+)”|«([^«»]+)»')
 _SHORTEST_QUOTATION = 4
+_MOST_FIGURES = 12
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def objections(alignment: Alignment, documents: Sequence[Document]) -> list[Obje
     """Hard findings first."""
     found = [
         *_dates(alignment),
+        *_exchanged(alignment),
         *_figures(alignment),
         *_quotations(alignment, documents),
         *_directions(alignment),
@@ -85,7 +88,7 @@ def _about_the_same(alignment: Alignment, term: Term, line: Line) -> bool:
             return False
         if same_clause and other.capital and _names_another(alignment, other, line):
             return False
-    return alignment.share(line) >= _SMALLEST_SHARE
+    return alignment.share(line) >= _SMALLEST_SHARE and not line.sentence.is_hedged
 
 
 def _names_another(alignment: Alignment, name: Term, line: Line) -> bool:
@@ -103,14 +106,70 @@ def _figures(alignment: Alignment) -> Iterator[Objection]:
         is_small_count = term.figure is not None and term.figure.spelled and term.figure.value <= 10
         if (rival := next(rivals, None)) and rival.affinity >= max(_DOUBTFUL, own + _MARGIN):
             is_clear = rival.affinity >= max(own + _CLEAR_MARGIN, _SAME_PLACE * is_small_count)
-            hard = is_clear and _about_the_same(alignment, term, rival.line)
+            hard = (
+                is_clear and not _in_pieces(rival.line.sentence, rival.term) and not _in_pieces(alignment.claim, term)
+            )
+            hard = hard and _about_the_same(alignment, term, rival.line)
             yield Objection(other_figure(rival.term, term), rival.line, hard)
         elif is_small_count:
             continue
         elif not alignment.anywhere(term):
             yield Objection(f"The source does not give {term.text}.")
         elif own < _UNRELATED and term.unit not in CALENDAR and len(alignment.claim.terms) > 1:
-            yield Objection(f"The source has {term.text}, but about something else.")
+            yield Objection(
+                f"The source has {term.text}, but about something else.", binding="|" not in alignment.claim.text
+            )
+
+
+def _in_pieces(sentence: Sentence, term: Term) -> bool:
+    """Whether a figure may be only part of one, as in "2 hours 30 minutes" or "1 234 567"."""
+    ours = term.figure
+    return (
+        ours is not None
+        and ours.unit not in CALENDAR
+        and any(
+            theirs.unit in (ours.unit, "")
+            and sentence.words[min(ours.last, theirs.last) : max(ours.first, theirs.first)] in ([], ["،"])
+            for other in sentence.figures
+            if (theirs := other.figure) and other is not term
+        )
+    )
+
+
+def _exchanged(alignment: Alignment) -> Iterator[Objection]:
+    """Two figures in each other's places, as in "killed 45 and injured 12" for "killed 12 and injured 45"."""
+    claim = alignment.claim
+    for line in alignment.evidence[:1]:
+        theirs = {term.key: _neighbours(line.sentence, term) for term in line.sentence.terms}
+        shared = [term for term in claim.figures if term.key in theirs][:_MOST_FIGURES]
+        for first, second in combinations(shared, 2):
+            sides = zip(
+                _neighbours(claim, first),
+                _neighbours(claim, second),
+                theirs[first.key],
+                theirs[second.key],
+                strict=True,
+            )
+            if any(a == y != b == x and a and b for a, b, x, y in sides):
+                yield Objection(_other_way_round(first, second), line, hard=first.unit == second.unit)
+
+
+def _neighbours(sentence: Sentence, term: Term) -> tuple[str, str, str, str]:
+    """The nearest word and name before it, the word after it, and whatever small word introduces it."""
+    before = [other for other in sentence.terms if other.place < term.place and not other.figure]
+    after = [other for other in sentence.terms if other.place > term.place and other.clause == term.clause]
+    names = [other for other in before if other.capital]
+    introduction = sentence.words[term.figure.first - 1] if term.figure and term.figure.first else ""
+    return (
+        "".join(t.key for t in before[-1:]),
+        "".join(t.key for t in names[-1:]),
+        "".join(t.key for t in after[:1]),
+        introduction * (introduction in ("from", "to", "من", "الي")),
+    )
+
+
+def _other_way_round(first: Term, second: Term) -> str:
+    return f"The source has {first.text} and {second.text} the other way round."
 
 
 def _spoken_for(alignment: Alignment, rival: Counterpart) -> bool:
@@ -218,8 +277,8 @@ def _negations(alignment: Alignment) -> Iterator[Objection]:
     best = [line.sentence for line in alignment.evidence[:2]]
     if claim.is_negative and not any(each.is_negative or each.keys & IMPLIED_NEGATIONS - claim.keys for each in best):
         yield Objection("This denies something that the source does not deny.", binding=False)
-    if best and best[0].denies and not claim.is_negative:
-        yield Objection("The source mentions this in a denial.", alignment.evidence[0])
+    if best and (best[0].denies or best[0].is_hedged) and not (claim.is_negative or claim.is_hedged):
+        yield Objection("The source doubts or denies this.", alignment.evidence[0], binding=best[0].denies)
 
 
 def _is_negated(sentence: Sentence, term: Term) -> bool:
@@ -232,7 +291,12 @@ def _rest_of_name(claim: Sentence, term: Term) -> list[Term]:
 
 
 def _is_stranger(term: Term, claim: Sentence) -> bool:
-    return term.capital and term.key not in FILLER and not {term.key, term.initials} & claim.keys
+    return (
+        term.capital
+        and term.key not in FILLER
+        and term.key not in claim.keys | claim.initials
+        and term.initials not in claim.acronyms
+    )
 
 
 def missing_names(alignment: Alignment) -> Iterator[Objection]:
@@ -251,18 +315,16 @@ def _other_names(alignment: Alignment) -> Iterator[Objection]:
     for term in claim.terms if alignment.evidence else ():
         if term.figure or term.key in FILLER or term in alignment.found[alignment.evidence[0]]:
             continue
-        own = _best(alignment.occurrences(term, term.key)) if not term.text.islower() else 1.0
+        own = _best(alignment.occurrences(term, term.key))
         if term.capital:
             rivals = [
                 rival
                 for rival in alignment.counterparts(term, lambda _, other: _is_stranger(other, claim))
                 if rival.affinity >= max(_SAME_PLACE, own + _MARGIN) or _completes_the_name(alignment, term, rival)
             ]
-        elif own < 0 and not term.text.isascii():
-            # With no capitals to mark names, any new word in the very slot of another may be one.
-            others = alignment.counterparts(
-                term, lambda _, other: not other.figure and other.key not in claim.keys | FILLER
-            )
+        elif own < 0:
+            # A new word in the very slot of another may be a synonym, but may as well be an Arabic name or an opposite.
+            others = alignment.counterparts(term, lambda _, other: other.key not in claim.keys | FILLER)
             rivals = [rival for rival in others if rival.affinity >= _SAME_SLOT]
         else:
             rivals = []
@@ -289,6 +351,13 @@ def _swapped_roles(alignment: Alignment) -> Iterator[Objection]:
     """Such as "A bought B" against "B bought A", where no "by" turns either round."""
     claim = alignment.claim
     for line in alignment.evidence[:1]:
+        ours, theirs = claim.wording.split(), line.sentence.wording.split()
+        places = [place for place, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b]
+        if len(places) == 2 and ours[places[0]] == theirs[places[1]] and ours[places[1]] == theirs[places[0]]:
+            between = set(ours[places[0] + 1 : places[1]])
+            moved = [term for term in claim.terms if term.key in {key_of(ours[place]) for place in places}]
+            if len(moved) == 2 and between and between.isdisjoint(("and", "or", "او")):
+                yield Objection(_other_way_round(*moved), line)
         if ("by" in claim.words) != ("by" in line.sentence.words):
             return
         verbs = {term.key: term for term in line.sentence.terms if not term.capital and not term.figure}
@@ -297,4 +366,4 @@ def _swapped_roles(alignment: Alignment) -> Iterator[Objection]:
                 pivot = verbs[verb.key]
                 near = [term for term in line.sentence.terms if abs(term.place - pivot.place) <= 2]
                 if _mirrored([before, after], verb, near, pivot):
-                    yield Objection(f"The source has {before.text} and {after.text} the other way round.", line)
+                    yield Objection(_other_way_round(before, after), line)

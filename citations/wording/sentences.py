@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from weakref import WeakKeyDictionary
 
 from citations.ledger import Document
@@ -14,23 +14,24 @@ from citations.markers import without_footnotes
 from citations.text import fold, sentence_spans, words
 from citations.vocabulary import STOP_WORDS
 from citations.wording.figures import Figure, read_figures
-from citations.wording.lexicon import CLAUSE_BREAKS, DENIALS, FILLER, NEGATIONS, key_of
+from citations.wording.lexicon import CLAUSE_BREAKS, DENIALS, FILLER, HEDGES, IMPLIED_NEGATIONS, NEGATIONS, key_of
 
 LONGEST_SENTENCE = 1500
 
 _LETTER = r"(?:(?![\d⁰¹²³⁴-⁹\u3040-\u9fff])[^\W_]|[\u0300-\u036f\u064b-\u065f\u0670\u0900-\u0963])"
 _TOKEN = re.compile(
     rf"""[A-Za-z]{{2,}}(?=[ ,]|\.(?:\ |$))
-    | \d{{4}}-\d\d-\d\d(?!\d) | \d\d?:\d\d | (?:[A-Z]\.){{2,}} | (?i:[kك][mم])[2²]
+    | \d{{4}}-\d\d-\d\d(?!\d) | \d\d?:\d\d | (?:[A-Z]\.){{2,}} | [A-Z]{{1,3}}(?:\+\+?|\#|-)(?![\w-]) | (?i:[kك][mم])[2²]
     | (?:(?<![\w%)])[-−–](?<!\d\ .)(?=\d))?
       (?:\d{{1,3}}(?:[\u202f\u2009\xa0]\d{{3}}|\ 000)+(?!\d) | \d+(?:[.,٫٬]\d+)* | (?<![\w.])\.\d+)
-    | {_LETTER}+(?:['’][a-z]{{1,2}}\b)? | (?<![\w])[-−–](?=[$€£]) | (?<!\w)- | -(?=\d)(?<=\d-) | [^\s-]""",
+    | {_LETTER}+(?:['’][a-z]{{1,2}}\b)?
+    | (?<!\w)[-−–](?=[$€£]) | (?<!\w)-(?=\w) | -(?=\d)(?<=\d-) | [^\s-]""",
     re.VERBOSE,
 )
 _SUPERSCRIPT = re.compile("(?<=10)[⁻⁰¹²³⁴-⁹]+")
 _SENTENCE_OPENERS = frozenset('|:.!?"“•')
 _NOT_NEGATING = frozenset(["only", "just", "least", "فقط"])
-_MEANINGFUL_SIGNS = frozenset("%$€£¥<>^")
+_MEANINGFUL_SIGNS = frozenset("%$€£¥₹₩<>≤≥=≠^+#-")
 _LONGEST_OMISSION = 600
 _NEGATION_REACH = 3
 _CLAUSE_DISTANCE = 2
@@ -69,7 +70,7 @@ class Term:
 
 @lru_cache(maxsize=100_000)
 def _fold(token: str) -> str:
-    folded = fold(token)
+    folded = token if token == "≠" else fold(token)
     if folded.endswith("n't"):
         return "not"
     return (folded.replace(".", "") if folded[:1].isalpha() else folded).partition("'")[0] or token
@@ -110,7 +111,11 @@ class Sentence:
             elif self._negates(index):
                 negation = 1
                 continue
-            elif word[0].isalnum() and (word not in STOP_WORDS or (written.isupper() and len(word) > 1)):
+            elif word[0].isalnum() and (
+                word not in STOP_WORDS
+                or word == "some"
+                or (written.isupper() and (len(word) > 1 or (index > 0 and capitals[index - 1])))
+            ):
                 opens = (index == 0 or folded[index - 1] in _SENTENCE_OPENERS) and written[1:].islower()
                 terms.append(Term(key_of(word), written, place, clause, None, capitals[index], opens, negation))
             else:
@@ -123,16 +128,32 @@ class Sentence:
     def _negates(self, index: int) -> bool:
         following = "".join(self.words[index + 1 : index + 2])
         is_number_sign = self.words[index] == "no" and (following == "." or following.isdecimal())
-        return self.words[index] in NEGATIONS and following not in _NOT_NEGATING and not is_number_sign
+        # "did not open until 1990" says when it did.
+        return (
+            self.words[index] in NEGATIONS
+            and not {"until", "الا"} & set(self.words[index:])
+            and following not in _NOT_NEGATING
+            and not is_number_sign
+        )
 
     @cached_property
     def wording(self) -> str:
         """Its words and the signs that change a figure, each followed by a space."""
-        return "".join(f"{word} " for word in self.words if word[-1].isalnum() or word in _MEANINGFUL_SIGNS)
+        return "".join(
+            f"{word} " for word in self.words if word[0].isalnum() or word[-1].isalnum() or word in _MEANINGFUL_SIGNS
+        )
 
     @cached_property
     def keys(self) -> set[str]:
-        return {term.key for term in self.terms} | {term.initials for term in self.terms if term.initials}
+        return {term.key for term in self.terms}
+
+    @cached_property
+    def initials(self) -> set[str]:
+        return {term.initials for term in self.terms if term.initials}
+
+    @cached_property
+    def acronyms(self) -> set[str]:
+        return {term.key for term in self.terms if term.text.isupper()}
 
     @cached_property
     def figures(self) -> list[Term]:
@@ -141,6 +162,16 @@ class Sentence:
     @cached_property
     def is_negative(self) -> bool:
         return self.denies or any(map(self._negates, range(len(self.words))))
+
+    @cached_property
+    def is_hedged(self) -> bool:
+        """It only reports a belief or a chance, or its "that …" hangs on a negation, as in "failed to show that"."""
+        frames = [self.words[max(0, n - 4) : n] for n, word in enumerate(self.words) if word == "that"]
+        doubtful = any(word in NEGATIONS or key_of(word) in IMPLIED_NEGATIONS for frame in frames for word in frame)
+        perhaps = any(a in ("قد", "وقد") and b[0] == "ي" for a, b in pairwise(self.words))
+        return (
+            doubtful or perhaps or any(word in HEDGES for word in self.words if word != "may" or " may " in self.text)
+        )
 
     @cached_property
     def denies(self) -> bool:

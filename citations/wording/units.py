@@ -8,7 +8,7 @@ def _table(rows: dict[float, str]) -> dict[str, float]:
 
 
 NUMBERS = _table({
-    0: "zero صفر", 1: "one واحد واحدة", 2: "two اثنان اثنين اثنتان اثنتين اثنا اثني", 3: "three ثلاث ثلاثة",
+    0: "zero صفر", 1: "one واحد واحدة أحد إحدى", 2: "two اثنان اثنين اثنتان اثنتين اثنا اثني", 3: "three ثلاث ثلاثة",
     4: "four أربع أربعة", 5: "five خمس خمسة", 6: "six ست ستة", 7: "seven سبع سبعة", 8: "eight ثماني ثمانية ثمان",
     9: "nine تسع تسعة", 10: "ten عشر عشرة", 11: "eleven", 12: "twelve dozen", 13: "thirteen", 14: "fourteen",
     15: "fifteen", 16: "sixteen", 17: "seventeen", 18: "eighteen", 19: "nineteen", 20: "twenty عشرون عشرين",
@@ -29,6 +29,7 @@ SCALES = _table({
     1e6: "million mn mln millionen millones مليون مليونا ملايين",
     1e9: "billion bn milliard milliards milliarden مليار مليارا مليارات بليون", 1e12: "trillion tn تريليون ترليون",
 })  # fmt: skip
+FRACTIONS = _table({2: "half نصف", 3: "third thirds ثلث", 4: "quarter quarters ربع", 5: "fifth fifths", 10: "tenth"})
 # Scales only after a currency sign: "5m" alone is five metres.
 MONEY_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "t": 1e12}
 MONTHS = _table({
@@ -42,7 +43,8 @@ CURRENCIES = {
     fold(name): code
     for code, names in {
         "dollar": "$ usd dollar dollars دولار دولارا دولارات", "euro": "€ eur euro euros يورو",
-        "pound": "£ gbp egp pound pounds جنيه جنيها جنيهات", "yen or yuan": "¥ jpy cny rmb yen yuan ين يوان",
+        "pound": "£ gbp egp pound pounds جنيه جنيها جنيهات", "yen": "¥ jpy yen ين", "yuan": "cny rmb yuan يوان",
+        "won": "₩ krw",
         "rupee": "₹ inr rs rupee rupees روبية", "riyal": "sar riyal riyals ريال ريالا ريالات",
         "dirham": "aed dirham dirhams درهم درهما", "dinar": "dinar dinars دينار دينارا", "franc": "chf franc francs",
     }.items()
@@ -87,6 +89,7 @@ _DIMENSIONS: dict[str, dict[float, str]] = {
         86400: "day يوم أيام", 604800: "week أسبوع أسابيع", 2629800: "month شهر أشهر شهور",
         31557600: "year yr سنة سنوات سنين عاما أعوام عام", 315576000: "decade عقود",
     },
+    "hijri year": {1: "ه هجري هجرية ah"},
     "celsius": {1: "°_c celsius degrees_celsius degree_celsius degrees_c درجة_مئوية درجات_مئوية"},
     "fahrenheit": {1: "°_f fahrenheit degrees_fahrenheit degrees_f"},
 }  # fmt: skip

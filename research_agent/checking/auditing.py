@@ -11,8 +11,9 @@ from citations.text import one_line
 from citations.urls import site_of
 from providers.model import Model
 from providers.runtime import Clock, in_thread, together
+from research_agent.checking.bibliography import Reference
 from research_agent.checking.checker import Checker
-from research_agent.checking.foreign import Foreign, Reference, html_as_markdown, parse_markdown
+from research_agent.checking.foreign import Foreign, parse_markdown
 from research_agent.checking.publishing import publish
 from research_agent.errors import SettingsError
 from research_agent.events import Emit, PageRead
@@ -29,6 +30,7 @@ LONGEST_REPORT = 1_000_000
 MOST_REFERENCES = 999
 _AT_ONCE = 24
 _PAGE_SECONDS = 20.0
+_NOTHING_NOTE = "No factual sentence was found, so nothing was checked."
 _PRIVATE_NOTE = "The report cites local files, so no review call was made. To allow one, name the --provider."
 
 
@@ -43,7 +45,11 @@ def read_report(file: Path) -> Foreign:
         raise SettingsError(f"{file} is not Markdown or HTML. Convert it to one of those first.")
     text = decode(body)
     is_html = file.suffix.lower() in (".html", ".htm") or text.lstrip().lower().startswith(("<!doctype", "<html"))
-    return parse_report(html_as_markdown(body) if is_html else text)
+    if is_html:
+        from research_agent.checking.foreign_html import html_as_markdown
+
+        text = html_as_markdown(body)
+    return parse_report(text)
 
 
 def parse_report(markdown: str) -> Foreign:
@@ -87,7 +93,7 @@ class Auditing:
             answer=published.answer,
             sources=published.sources,
             claims=published.claims,
-            notes=[*checked.notes, *[_PRIVATE_NOTE] * withheld],
+            notes=[*checked.notes, *[_PRIVATE_NOTE] * withheld, *[_NOTHING_NOTE] * (not published.claims)],
             usage=replace(usage, seconds=round(self._clock.now() - started, 2)),
         )
 

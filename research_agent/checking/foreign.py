@@ -2,32 +2,36 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
-from citations.factual import is_about_the_research
-from citations.markdown import code_spans, line_starts
-from citations.markers import find_markers
-from citations.reference_lists import REFERENCES_HEADING
+from citations.markdown import code_spans
+from citations.markers import MARKER, find_markers
 from citations.resolve import LINK
-from citations.text import one_line, replaced
+from citations.text import replaced
 from citations.urls import url_spans, with_scheme
+from research_agent.checking.bibliography import Reference, split_bibliography
 from research_agent.render.markdown import without_verdicts
 
-_ENTRY = re.compile(
-    r"\s*(?:[-*+]\s+)?(?:\\?\[\^?(?P<name>[^\]\n]{1,60}?)\\?\](?!\():?|(?P<number>\d{1,4})\\?[.)])\s*(?P<rest>.+)"
+_CLUTTER = re.compile(
+    r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n|<!--[^<>]{0,2000}-->|<span[^<>]{0,80}display: ?none[^<>]{0,80}>[^<]*</span>"
+    r"|</?(?:img|div|span|p|br|hr|center|details|summary)\b[^<>]{0,500}>|\\?\[\s?\*?(?:edit|citation needed)\*?\s?\\?\]"
+    r"|^ *(?:[-*]|\d+\.) \[[^\]\n]{1,200}\]\(#[^)\n]{0,200}\) *$",
+    re.MULTILINE,
 )
-_DEFINITION = re.compile(r" {0,3}\[[^\]\n]{1,60}\]:")
 _NAMED = re.compile(
     r"\[\^(?P<note>[^\]\s]{1,60})\]|\[(?P<text>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\[\]\n]{0,60})\])?(?!\()"
 )
-_TARGET = re.compile(r"<([^<>\s]+)>|^(\S+\.(?:txt|md|html?|pdf))\b")
-
-
-@dataclass(frozen=True)
-class Reference:
-    target: str
-    """A URL or a path; empty for a reference with neither."""
-    title: str = ""
+_INLINE_NOTE = re.compile(r"\^\[([^\[\]\n]{1,500})\]")
+_AUTHOR_DATE = re.compile(r"([A-Z][\w'-]+)(?: et al\.| (?:&|and) [A-Z][\w'-]+)?,? \(?(\d{4})")
+_PARENTHESES = re.compile(r"\([^()\n]{4,300}\)")
+_BARE_NUMBER = re.compile(r"(?:(?<=[^\W\d_][.,])|(?<=\d{4}\.))(\d{1,3})(?=\s|$)")
+_ONE_LINK = r"\[[^\[\]\n]{0,300}\]\((?:[^\s()]|\([^\s()]{0,200}\)){1,2048}\)"
+# Links in brackets, or after a sentence's end, name its sources and are no part of what it claims.
+_ASIDE = re.compile(
+    rf"\((?:(?i:sources?|see|via):? )?(?:{_ONE_LINK}(?:[,;]| and)? ?){{1,12}}\)"
+    rf"|(?<=[.!?؟] )(?:{_ONE_LINK}[,;]? ?){{1,12}}(?=$|[A-Z])",
+    re.MULTILINE,
+)
+_NO_REFERENCE = "【0】"
 
 
 @dataclass(frozen=True)
@@ -38,143 +42,78 @@ class Foreign:
 
 
 def parse_markdown(markdown: str) -> Foreign:
-    body, named = _without_reference_entries(without_verdicts(markdown))
-    numbers: dict[str, int] = {}
-    references: list[Reference] = []
+    body, named = split_bibliography(_CLUTTER.sub("", without_verdicts(markdown)))
+    if "1" in named and not MARKER.search(body):
+        # Word processors export a raised number as a bare one.
+        body = _BARE_NUMBER.sub(r"[\1]", body)
+    citations = _Citations(named)
+    code = code_spans(body)
+    prose = zip([0, *(end for _, end in code)], [*(start for start, _ in code), len(body)], strict=True)
+    return Foreign(replaced(body, prose, citations.rewrite), list(citations.references))
 
-    def marker(reference: Reference | None) -> str:
+
+class _Citations:
+    """Rewrites every style of citation as a numbered marker."""
+
+    def __init__(self, named: dict[str, Reference]) -> None:
+        self._named = named
+        self._numbers: dict[str, int] = {}
+        self.references: list[Reference] = []
+
+    def rewrite(self, text: str) -> str:
+        text = _NAMED.sub(self._as_link, text)
+        links = {offset for link in LINK.finditer(text) for offset in range(*link.span())}
+        found = {(m.start, m.end): m for m in find_markers(text) if m.start not in links and text[m.start + 1] != "^"}
+        labels = (marker.labels for marker in found.values())
+        text = replaced(text, found, lambda _: "".join(self._named_marker(str(each.source)) for each in next(labels)))
+        text = _NAMED.sub(lambda match: self._named_marker(match["note"]) if match["note"] else match[0], text)
+        text = _INLINE_NOTE.sub(lambda note: self._urls(note[1], keep_text=False) or f" ({note[1]})", text)
+        text = _ASIDE.sub(
+            lambda aside: (
+                "".join(self._link(link, keep_text=False) for link in LINK.finditer(aside[0]))
+                + " " * aside[0].endswith(" ")
+            ),
+            text,
+        )
+        return self._urls(_PARENTHESES.sub(self._author_date, LINK.sub(self._link, text)))
+
+    def _marker(self, reference: Reference | None) -> str:
         if reference is None:
-            return "【0】"
+            return _NO_REFERENCE
         key = reference.target.partition("#:~:")[0] or reference.title
-        if key not in numbers:
-            references.append(reference)
-            numbers[key] = len(references)
-        return f"【{numbers[key]}】"
+        if key not in self._numbers:
+            self.references.append(reference)
+            self._numbers[key] = len(self.references)
+        return f"【{self._numbers[key]}】"
 
-    def by_name(match: re.Match[str]) -> str:
-        if match["note"]:
-            return marker(named.get(match["note"].lower()))
-        name = (match["name"] or match["text"]).lower()
-        is_link = name in named and not any(find_markers(f"[{match['text']}]"))
-        return f"[{match['text']}]({named[name].target})" if is_link else match[0]
+    def _named_marker(self, name: str) -> str:
+        return self._marker(self._named.get(name.lower()))
 
-    def inline(link: re.Match[str]) -> str:
+    def _as_link(self, match: re.Match[str]) -> str:
+        name = (match["name"] or match["text"] or "").lower()
+        is_link = name in self._named and not MARKER.fullmatch(f"[{match['text']}]")
+        return f"[{match['text']}]({self._named[name].target})" if is_link else match[0]
+
+    def _link(self, link: re.Match[str], *, keep_text: bool = True) -> str:
         text, url = link["text"], link["url"]
         if link["image"] or url.startswith("mailto:"):
             return "" if link["image"] else text
-        is_number = any(find_markers(f"[{text.strip('[]^ ')}]"))
+        number = text.strip("\\[]^ ")
+        is_number = any(find_markers(f"[{number}]"))
         if url.startswith("#"):
-            return marker(named.get(text.strip("\\[]^ "))) if is_number else text
-        # In "… ([Reuters](url))" the link's words name the source, and are no part of the claim.
-        aside = link.string[link.start() - 1 : link.start()] == "(" and link.string[link.end() : link.end() + 1] == ")"
-        keeps_text = not (
-            is_number or aside or text.lower() in ("source", "link") or any(url_spans(text, bare_sites=True))
+            return self._named_marker(number) if is_number else text
+        is_label = (
+            is_number or re.fullmatch(r"(?i)source|link|.*citation:.*", text) or any(url_spans(text, bare_sites=True))
         )
-        return f"{text if keeps_text else ''}{marker(Reference(url, '' if is_number else text))}"
+        return f"{text if keep_text and not is_label else ''}{self._marker(Reference(url, '' if is_number else text))}"
 
-    def prose(text: str) -> str:
-        links = [link.span() for link in LINK.finditer(text)]
-        inside = {offset for span in links for offset in range(*span)}
-        found = {
-            (m.start, m.end): m
-            for m in find_markers(text)
-            if m.start not in inside and "^" not in text[m.start : m.end]
-        }
-        markers = iter(found.values())
-        text = replaced(
-            text, found, lambda _: "".join(marker(named.get(str(label.source))) for label in next(markers).labels)
-        )
-        text = LINK.sub(inline, _NAMED.sub(by_name, text))
-        return replaced(text, url_spans(text), lambda url: marker(Reference(with_scheme(url))))
+    def _author_date(self, aside: re.Match[str]) -> str:
+        names = [f"{surname} {year}".lower() for surname, year in _AUTHOR_DATE.findall(aside[0])]
+        return "".join(self._named_marker(name) for name in names if name in self._named) or aside[0]
 
-    code = code_spans(body)
-    gaps = zip([0, *(end for _, end in code)], [*(start for start, _ in code), len(body)], strict=True)
-    return Foreign(replaced(body, gaps, prose), references)
+    def _urls(self, text: str, *, keep_text: bool = True) -> str:
+        def marker(url: str) -> str:
+            return self._marker(Reference(with_scheme(url)))
 
-
-def _without_reference_entries(markdown: str) -> tuple[str, dict[str, Reference]]:
-    named: dict[str, Reference] = {}
-    kept: list[str] = []
-    in_code = {offset for start, end in code_spans(markdown) for offset in range(start, end)}
-    in_list, last, unnumbered = False, "", 0
-    for line, offset in zip(markdown.split("\n"), line_starts(markdown), strict=False):
-        entry, heading = _ENTRY.fullmatch(line), REFERENCES_HEADING.match(line.strip())
-        if last and line.strip() and not entry and not named[last].target and _reference(line).target:
-            named[last] = Reference(_reference(line).target, named[last].title)
-        elif offset in in_code:
-            kept.append(line)
-        elif heading and not heading["rest"]:
-            in_list = True
-        elif entry and (in_list or _DEFINITION.match(line) or _is_bare_reference(entry, "\n".join(kept[-200:]))):
-            last = (entry["name"] or entry["number"]).lower()
-            last = str(int(last)) if last.isdecimal() else last
-            # Markdown lets every item of a list be numbered 1.
-            last = str(len(named) + 1) if entry["number"] and last in named else last
-            named[last] = _reference(entry["rest"])
-        elif in_list and _reference(line).target and not is_about_the_research(line):
-            unnumbered += 1
-            named.setdefault(str(unnumbered), _reference(line))
-        else:
-            in_list, last = in_list and not line.startswith("#"), ""
-            kept.append(line)
-    return "\n".join(kept), named
-
-
-def _is_bare_reference(entry: re.Match[str], above: str) -> bool:
-    """With no heading over it, a numbered line is a reference if it has a link and the text has cited its number."""
-    number = entry["name"] or entry["number"]
-    cited = number.isdecimal() and any(label.source == int(number) for m in find_markers(above) for label in m.labels)
-    return cited and bool(_reference(entry["rest"]).target)
-
-
-def _reference(text: str) -> Reference:
-    if link := next((link for link in LINK.finditer(text) if not link["url"].startswith("#")), None):
-        return Reference(link["url"], one_line(link["text"]))
-    for start, end in url_spans(text):
-        return Reference(with_scheme(text[start:end].replace("\\", "")), one_line(text[:start]).strip("<-–:. *"))
-    path = _TARGET.search(text.strip())
-    return Reference(path[1] or path[2] if path else "", one_line(text))
-
-
-def html_as_markdown(body: bytes) -> str:
-    import lxml.html
-    from markdownify import markdownify
-    from w3lib.encoding import html_to_unicode
-
-    from tools.formats.markup import visible_tree
-
-    tree = visible_tree(html_to_unicode(None, body)[1], exponents=False)
-    _inline_the_footnotes(tree)
-    for element in tree.xpath("//head | //nav | //script | //*[@data-not-report]"):
-        element.drop_tree()
-    for raised in tree.xpath("//sup[not(.//a) and not(ancestor::a)]"):
-        preceding = raised.xpath("string(preceding::text()[1])")
-        if re.fullmatch(r"[\d, –-]+", text := raised.text_content()):
-            raised.text = f"^{text}" if preceding[-1:].isdecimal() else f"[{text}]"
-    html = lxml.html.tostring(tree, encoding="unicode")
-    return markdownify(html, heading_style="ATX", autolinks=False, bullets="-")
-
-
-def _inline_the_footnotes(tree: Any) -> None:
-    """Point each link to a footnote at what the footnote links to."""
-    import lxml.etree
-
-    targets = {element.get("id"): element for element in tree.xpath("//*[@id]")}
-    notes = set()
-    for link in tree.xpath("//a[starts-with(@href, '#')]"):
-        note = targets.get(link.get("href")[1:])
-        if note is not None and any(find_markers(f"[{link.text_content().strip('[] ')}]")):
-            written = note.text_content()
-            outward = note.xpath("descendant-or-self::a[not(starts-with(@href, '#'))]/@href")
-            outward += [written[start:end] for start, end in url_spans(written)]
-            if outward:
-                link.set("href", outward[0])
-                notes.add(note)
-    for listing in {parent for note in notes for parent in note.xpath("ancestor::ol[1]")}:
-        # As definitions, its other entries stay out of the text and keep their numbers.
-        listing.tag = "div"
-        for number, item in enumerate(listing.findall("li"), 1):
-            lxml.etree.strip_tags(item, "p", "div")
-            item.tag, item.text = "p", f"[{number}]: {(item.text or '').lstrip()}"
-    for note in notes:
-        note.drop_tree()
+        spans = url_spans(text)
+        return replaced(text, spans, marker) if keep_text else "".join(marker(text[start:end]) for start, end in spans)

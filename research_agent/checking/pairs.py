@@ -7,7 +7,7 @@ from typing import Any
 
 from citations.audit import lone_claim
 from citations.ledger import Ledger
-from citations.text import one_line
+from citations.text import inert, one_line
 from research_agent.checking.checker import Checker
 from research_agent.report import Evidence
 
@@ -36,7 +36,7 @@ def parse_pair(line: str, number: int) -> Pair:
         raise ValueError(f"its claim is longer than {LONGEST_CLAIM:,} characters")
     if not isinstance(sources, list) or not all(isinstance(source, str) for source in sources):
         raise ValueError('its "sources" is not a list of texts')
-    return Pair(fields.get("id", number), one_line(claim), sources)
+    return Pair(fields.get("id", number), one_line(claim), [inert(source) for source in sources])
 
 
 async def check_pairs(pairs: Sequence[Pair], checker: Checker) -> tuple[list[dict[str, Any]], list[str]]:

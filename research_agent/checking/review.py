@@ -117,7 +117,7 @@ def _correct(claim: Claim, correction: str, quotations: Sequence[str], ledger: L
     finding, wording = attest(correction, quotations, documents), compare(correction, documents)
     if (
         finding.verdict == "supported"
-        and not wording.doubted
+        and wording.verdict == "supported"
         and correction != claim.text
         and not any(url_spans(correction))
     ):
@@ -151,7 +151,7 @@ def _listed(number: int, claim: Claim, ledger: Ledger) -> str:
 def _opinions(text: str) -> Iterator[dict[str, Any]]:
     """Every whole object in a reply, whatever wraps it, so that a cut-off reply still counts as far as it goes."""
     decoder = json.JSONDecoder(strict=False)
-    for opening in re.finditer(r'\{(?=\s*"(?:id|supported|quotes?)")', text):
+    for opening in re.finditer(r'\{(?=\s*")', text):
         try:
             opinion, _ = decoder.raw_decode(text, opening.start())
         except (ValueError, RecursionError):

@@ -4,14 +4,12 @@ import contextlib
 import io
 import json
 import shutil
-import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from citations.markdown import escape
 from citations.text import one_line
-from research_agent.errors import ResearchError, SettingsError
-from research_agent.language import is_rtl
+from research_agent.errors import SettingsError
 from research_agent.render.markdown import to_markdown
 from research_agent.render.references import to_bibtex, to_csl
 from research_agent.report import Report
@@ -46,22 +44,9 @@ def _pdf(reports: Sequence[Report]) -> bytes:
 
 
 def _docx(reports: Sequence[Report]) -> bytes:
-    from research_agent.render.html import to_plain_html
+    from research_agent.render.docx import to_docx
 
-    # The HTML has no images or includes, so pandoc has nothing to fetch or open.
-    direction = "rtl" if is_rtl(reports[0].answer) else "ltr"
-    options = [
-        "--sandbox",
-        "--from=html",
-        "--to=docx",
-        "--output=-",
-        f"-Mdir={direction}",
-        f"-Mlang={reports[0].language}",
-    ]
-    result = subprocess.run(["pandoc", *options], input=to_plain_html(reports).encode(), capture_output=True)
-    if result.returncode:
-        raise ResearchError(f"pandoc failed: {result.stderr.decode(errors='replace')[:300]}")
-    return result.stdout
+    return to_docx(reports)
 
 
 # Longer suffixes first.

@@ -14,7 +14,6 @@ from markupsafe import Markup, escape
 from citations.markdown import report_parser
 from citations.text import replaced
 from research_agent.language import LEFT_TO_RIGHT, RTL_LETTER, is_rtl
-from research_agent.render.markdown import checks_markdown, marked_answer, sources_markdown
 from research_agent.render.wording import remarks, shortened, source_details, summary_line
 from research_agent.report import Claim, Report, Source
 from research_agent.translation import translate
@@ -22,7 +21,6 @@ from research_agent.translation import translate
 # Punctuation, so that Markdown emphasis beside them still opens and closes.
 _START, _END = "⸠", "⸡"
 _PARTS = re.compile(rf"([{_START}{_END}]|\[\d+\])")
-_LISTED_URL = re.compile(r" &lt;((?:https?|file)://\S+)&gt;(?=</li>)")
 _FRAGMENT_WORDS = 5
 
 
@@ -32,7 +30,7 @@ def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    helpers = (remarks, shortened, source_details, summary_line, translate, passage_link, direction)
+    helpers = (remarks, shortened, source_details, summary_line, translate, passage_link, direction, isolated)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     return environment.get_template("report.html")
 
@@ -42,24 +40,14 @@ def to_html(reports: Sequence[Report]) -> str:
     return _template().render(reports=reports, answers=answers)
 
 
-def to_plain_html(reports: Sequence[Report]) -> str:
-    """For word processors, which have no hover: the Markdown's content, with its direction marked."""
-    parser, parts = report_parser(), []
-    for report in reports:
-        parts.append(Markup('<div dir="{}"><h1>{}</h1></div>').format(direction(report.question), report.question))
-        interface = direction(translate("Sources", report.language))
-        answer = marked_answer(report)
-        for markdown, facing in [
-            (answer, direction(answer)),
-            (f"{checks_markdown(report)}\n\n{sources_markdown(report)}", interface),
-        ]:
-            html = _LISTED_URL.sub(r'<br><a href="\1">\1</a>', parser.render(markdown))
-            parts.append(Markup('<div dir="{}">{}</div>').format(facing, Markup(html)))
-    return "\n".join(parts)
-
-
 def direction(text: str) -> str:
     return "rtl" if is_rtl(text) else "ltr"
+
+
+def isolated(text: str) -> Markup:
+    """With what must read from left to right kept whole."""
+    whole = Markup('<bdi class="whole" dir="ltr">{}</bdi>')
+    return Markup("").join(whole.format(part) if n % 2 else part for n, part in enumerate(LEFT_TO_RIGHT.split(text)))
 
 
 def passage_link(source: Source, passage: str | None) -> str:
@@ -79,6 +67,7 @@ class _Answer:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._claims: Iterator[Claim] = iter(report.claims)
+        self._has_rtl = bool(RTL_LETTER.search(report.answer))
         self._claim: Claim | None = None
         macros: Any = _template().environment.get_template("parts.html").module
         self._citation, self._mark = partial(macros.citation, report), partial(macros.mark, report)
@@ -125,12 +114,7 @@ class _Answer:
             return str(self._mark(claim)) if text == _END and claim and claim.verdict != "supported" else ""
         if claim and _PARTS.fullmatch(text) and int(text[1:-1]) in claim.sources:
             return str(self._citation(claim, self._report.sources[int(text[1:-1]) - 1]))
-        isolated = Markup("").join(
-            Markup('<bdi dir="ltr">{}</bdi>').format(part) if number % 2 else part
-            for number, part in enumerate(
-                LEFT_TO_RIGHT.split(text) if RTL_LETTER.search(self._report.answer) else [text]
-            )
-        )
+        shown = isolated(text) if self._has_rtl else escape(text)
         if text.strip() and claim and claim.verdict != "supported":
-            return str(Markup('<span class="doubt {}">{}</span>').format(claim.verdict, isolated))
-        return str(isolated)
+            return str(Markup('<span class="doubt {}">{}</span>').format(claim.verdict, shown))
+        return str(shown)
