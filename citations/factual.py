@@ -27,6 +27,7 @@ _POINTING = frozenset(
     words("""
     summarise summarize summary overview explain describe read tell give say says main key points briefly please file
     files document documents notes page article paper report text pdf link folder tl dr tldr
+    shorten shorter simplify simpler rephrase rewrite translate make english arabic french اختصر ترجم بسط
     لخص تلخيص ملخص اشرح اقرأ لي الملف الملفات المستند الصفحة المقال المقالة التقرير النص الرابط أهم النقاط
     """)
 )

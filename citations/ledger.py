@@ -1,12 +1,12 @@
 """The record of every source read in a conversation. Only what is here can be cited."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
-from citations.text import folded_words, passage_spans
+from citations.text import Span, folded_words, passage_spans
 from citations.urls import page_key
 
 Extent = Literal["full", "partial", "snippet", "none"]
@@ -24,10 +24,24 @@ class Document:
     problem: str | None = None
     """Why none of it could be read."""
     retrieved: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    spans: tuple[Span, ...] | None = None
+    """Where its passages lay when it was stored, so that labels outlive any change in how text is cut."""
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Document":
+        return cls(**{**fields, "authors": tuple(fields["authors"]), "spans": tuple(map(tuple, fields["spans"]))})
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"spans": [(passage.start, passage.end) for passage in self.passages]}
+
+    def is_current(self, max_age: float) -> bool:
+        """Whether it need not be fetched again."""
+        age = datetime.now(UTC) - datetime.fromisoformat(self.retrieved)
+        return self.read != "snippet" and age.total_seconds() <= max_age
 
     @cached_property
     def passages(self) -> list["Passage"]:
-        spans = passage_spans(self.text)
+        spans = self.spans or passage_spans(self.text)
         return [Passage(self, number, start, end) for number, (start, end) in enumerate(spans, 1)]
 
 
@@ -50,10 +64,17 @@ class Passage:
 class Ledger:
     """Numbers documents from 1. A number, and the passages under it, never change."""
 
-    def __init__(self) -> None:
-        self._documents: list[Document] = []
-        self._numbers: dict[Document, int] = {}
-        self._by_page: dict[str, int] = {}
+    def __init__(self, documents: Iterable[Document] = (), aliases: Mapping[str, int] | None = None) -> None:
+        self._documents = list(documents)
+        self._numbers = {document: number for number, document in enumerate(self._documents, 1)}
+        self._by_page = dict(aliases or {})
+
+    @property
+    def aliases(self) -> dict[str, int]:
+        return dict(self._by_page)
+
+    def at(self, url: str) -> Document | None:
+        return self[number] if (number := self.number_at(url)) else None
 
     def add(self, document: Document) -> int:
         if document not in self._numbers:
@@ -65,6 +86,11 @@ class Ledger:
     def alias(self, url: str, number: int) -> None:
         """Record another address of a source: a redirect to it, or a syndicated copy."""
         self._by_page[page_key(url)] = number
+
+    def same_as(self, document: Document) -> Document:
+        """The ledger's own copy of a document that was read again and has not changed, or else that document."""
+        known = self.at(document.url)
+        return known if known and known.text == document.text and known.read == document.read else document
 
     def number_at(self, url: str) -> int | None:
         return self._by_page.get(page_key(url))

@@ -1,15 +1,22 @@
 """How much one model may be sent, and when."""
 
+import asyncio
 import json
 import math
 import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from providers.errors import TooLarge
 from providers.messages import Allowance, Request, as_text
+from providers.retry import LONGEST_WAIT
 from providers.runtime import Clock
 
 SMALLEST_OUTPUT = 200
+LARGEST_REQUEST = 60_000
+MOST_EVIDENCE = 6_000
+_EVIDENCE_SHARE = 0.42
 _MESSAGE_OVERHEAD = 6
 _SAFETY = 0.94
 _DENSE = re.compile(r"[0-9|\[\]{}()/=_%$]")
@@ -20,20 +27,22 @@ class Limits:
     request: int
     """Prompt plus reserved output."""
     output: int
-    evidence: int
-    """What one round of tool calls may add."""
 
 
 class Budget:
     def __init__(self, limits: Limits, clock: Clock) -> None:
-        self._limits = limits
         self._clock = clock
         self._request = limits.request
         self._output = limits.output
+        self._has_shrunk = False
         self._scale = 1.0
         self._allowance: Allowance | None = None
         self._stated_at = 0.0
-        self._committed = 0
+        self._refills_steadily = True
+        self._paused_until = float("-inf")
+        self._in_flight = 0
+        self._door = asyncio.Lock()
+        self._one_finished = asyncio.Event()
 
     @property
     def output_tokens(self) -> int:
@@ -45,7 +54,8 @@ class Budget:
 
     @property
     def evidence_tokens(self) -> int:
-        return min(self._limits.evidence, self.prompt_tokens // 2)
+        """What one round of tool calls may add."""
+        return min(MOST_EVIDENCE, int(self.prompt_tokens * _EVIDENCE_SHARE))
 
     def estimate(self, text: str) -> int:
         """Bytes track tokens across scripts better than characters do; digits and symbols cost extra."""
@@ -59,28 +69,60 @@ class Budget:
     def fits(self, request: Request) -> bool:
         return self.size(request) <= self.prompt_tokens
 
-    def reserve(self, request: Request) -> float:
-        """Book a request against the minute's tokens; returns the seconds to wait before sending it."""
-        allowance = self._allowance
-        if allowance is None:
-            return 0.0
-        needed = self.size(request) + request.max_output_tokens
-        used = allowance.limit - allowance.remaining
-        rate = max(used / max(allowance.seconds_to_refill, 0.001), allowance.limit / 60)
-        refilled = (self._clock.now() - self._stated_at) * rate
-        available = min(allowance.limit, allowance.remaining - self._committed + refilled)
-        self._committed += needed
-        return max(0.0, (min(needed, allowance.limit) - available) / rate)
+    @asynccontextmanager
+    async def admitted(self, request: Request, on_wait: Callable[[float], None]) -> AsyncIterator[None]:
+        """Lets requests go in turn, each once the minute's tokens can bear it beside those still in flight."""
+        needed = int((self.size(request) + request.max_output_tokens) / _SAFETY)
+        async with self._door:
+            while self._in_flight and self._allowance and needed + self._in_flight > self._available():
+                # A reply brings news of what is left, and frees the output that was reserved for it.
+                self._one_finished.clear()
+                await self._one_finished.wait()
+            if (seconds := self._wait_for(needed)) > 0:
+                on_wait(seconds)
+                await self._clock.sleep(seconds)
+            self._in_flight += needed
+        try:
+            yield
+        finally:
+            self._in_flight -= needed
+            self._one_finished.set()
 
-    def observe(self, request: Request, input_tokens: int, allowance: Allowance | None) -> None:
+    def refused(self, seconds: float | None) -> None:
+        """After a 429, hold the others back too, and stop assuming that tokens return evenly."""
+        self._refills_steadily = False
+        self._allowance = None
+        if seconds and seconds <= LONGEST_WAIT:
+            self._paused_until = self._clock.now() + seconds
+
+    def _available(self) -> float:
+        if (allowance := self._allowance) is None:
+            return math.inf
+        share = min(1.0, (self._clock.now() - self._stated_at) / allowance.seconds_to_refill)
+        return allowance.remaining + (allowance.limit - allowance.remaining) * (
+            share if self._refills_steadily else share // 1
+        )
+
+    def _wait_for(self, needed: int) -> float:
+        now, ready = self._clock.now(), self._paused_until
+        if (allowance := self._allowance) and min(needed, allowance.limit) > self._available():
+            share = (needed - allowance.remaining) / (allowance.limit - allowance.remaining)
+            ready = max(
+                ready, self._stated_at + allowance.seconds_to_refill * (min(1, share) if self._refills_steadily else 1)
+            )
+        return ready - now
+
+    def observe(self, request: Request, input_tokens: int, allowance: Allowance | None, sent_at: float) -> None:
         """Calibrate estimates by the provider's own count, and take its word on the limit."""
         if input_tokens:
             measured = self._scale * input_tokens / self.size(request)
             # Rise at once, since an underestimate is refused; fall slowly.
             self._scale = min(3.0, max(0.8, measured, (self._scale + measured) / 2))
-        if allowance:
-            self._allowance, self._stated_at, self._committed = allowance, self._clock.now(), 0
-            self._request = min(self._request, allowance.limit)
+        # Of requests that overlapped, the one that left least reached the provider last.
+        if allowance and (sent_at >= self._stated_at or allowance.remaining < self._available()):
+            self._allowance, self._stated_at = allowance, self._clock.now()
+            # A paid plan's larger allowance buys more evidence.
+            self._request = min(self._request if self._has_shrunk else LARGEST_REQUEST, allowance.limit)
 
     def shrink(self, request: Request, refusal: TooLarge) -> bool:
         """Make sure that the next request is smaller than the refused one. False if none can be."""
@@ -89,5 +131,5 @@ class Budget:
         else:
             refused = self.size(request) + request.max_output_tokens
             self._request = min(refusal.limit or self._request, refused * 4 // 5)
-        self._committed = 0
+        self._has_shrunk = True
         return self.output_tokens >= SMALLEST_OUTPUT

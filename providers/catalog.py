@@ -15,9 +15,8 @@ class Provider:
     key_page: str
     url_variable: str
     url: str
-    model: str
-    sibling: str
-    """A smaller model with a quota of its own."""
+    default_models: tuple[str, ...]
+    """The default, and then any smaller sibling with a quota of its own."""
     model_prefixes: tuple[str, ...]
     limits: Limits
 
@@ -33,10 +32,9 @@ GROQ = Provider(
     key_page="https://console.groq.com/keys",
     url_variable="GROQ_BASE_URL",
     url="https://api.groq.com",
-    model="openai/gpt-oss-120b",
-    sibling="openai/gpt-oss-20b",
+    default_models=("openai/gpt-oss-120b", "openai/gpt-oss-20b"),
     model_prefixes=("openai/gpt-oss", "qwen/", "llama-", "meta-llama/", "moonshotai/", "groq/"),
-    limits=Limits(request=8_000, output=1_500, evidence=2_500),
+    limits=Limits(request=8_000, output=1_500),
 )
 GEMINI = Provider(
     name="gemini",
@@ -46,9 +44,8 @@ GEMINI = Provider(
     key_page="https://aistudio.google.com/apikey",
     url_variable="GOOGLE_GEMINI_BASE_URL",
     url="https://generativelanguage.googleapis.com",
-    model="gemini-3.8-flash",
-    sibling="gemini-3.5-flash-lite",
+    default_models=("gemini-3.8-flash", "gemini-3.5-flash-lite"),
     model_prefixes=("gemini", "models/gemini", "gemma-"),
-    limits=Limits(request=60_000, output=4_000, evidence=6_000),
+    limits=Limits(request=60_000, output=4_000),
 )
 PROVIDERS = {provider.name: provider for provider in (GROQ, GEMINI)}

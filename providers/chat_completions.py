@@ -59,7 +59,7 @@ def allowance_from(headers: Mapping[str, str]) -> Allowance | None:
     limit, remaining, reset = (headers.get(f"x-ratelimit-{n}-tokens", "") for n in ("limit", "remaining", "reset"))
     if not (limit.isdecimal() and remaining.isdecimal() and int(limit)):
         return None
-    return Allowance(int(limit), int(remaining), parse_duration(reset) or 60.0)
+    return Allowance(int(limit), min(int(remaining), int(limit)), min(60.0, parse_duration(reset) or 60.0))
 
 
 class StreamedReply:

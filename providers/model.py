@@ -1,24 +1,19 @@
-"""A model as the loop sees it: an adapter with pacing, retries and the move to a sibling."""
+"""A model as the loop sees it: paced, retried, and replaced by the next in line when it is spent or down."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import urlsplit
 
 from providers.budget import Budget
 from providers.catalog import Provider
-from providers.errors import (
-    KeyRefused,
-    ProviderError,
-    QuotaSpent,
-    RateLimited,
-    TooLarge,
-    UnknownModel,
-    Unreachable,
-)
+from providers.errors import ProviderError, QuotaSpent, RateLimited, TooLarge, Transient
+from providers.explaining import explained
 from providers.messages import Adapter, Endpoint, Reply, Request, as_text
 from providers.retry import Waiting, with_retries
 from providers.runtime import Clock, in_thread, load
+
+SPENT_SECONDS = 3600
+DOWN_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -26,67 +21,113 @@ class Notice:
     text: str
 
 
+@dataclass(frozen=True)
+class ModelChoice:
+    provider: Provider
+    endpoint: Endpoint
+    name: str | None = None
+    """None means the provider's default, with its sibling in reserve."""
+
+
 Emit = Callable[[Waiting | Notice], None]
 
 
-class Model:
-    def __init__(self, provider: Provider, endpoint: Endpoint, name: str | None, clock: Clock) -> None:
-        self.provider = provider
-        self._endpoint = endpoint
-        self._clock = clock
-        self._names = [name] if name else [provider.model, provider.sibling]
-        self._budgets = {each: Budget(provider.limits, clock) for each in self._names}
+class _Connection:
+    def __init__(self, choice: ModelChoice) -> None:
+        self.choice = choice
         self._adapter: Adapter | None = None
-        self._connecting = asyncio.Lock()
+        self._opening = asyncio.Lock()
 
-    @property
-    def name(self) -> str:
-        return self._names[0]
-
-    @property
-    def budget(self) -> Budget:
-        return self._budgets[self.name]
-
-    def name_of(self, *, small: bool) -> str:
-        return self._names[-1 if small else 0]
-
-    def budget_of(self, *, small: bool) -> Budget:
-        return self._budgets[self.name_of(small=small)]
-
-    async def connect(self) -> Adapter:
-        async with self._connecting:
+    async def open(self) -> Adapter:
+        async with self._opening:
             if self._adapter is None:
-                module = await load(self.provider.adapter_module)
-                self._adapter = await in_thread(module.connect, self._endpoint)
+                module = await load(self.choice.provider.adapter_module)
+                self._adapter = await in_thread(module.connect, self.choice.endpoint)
             return self._adapter
 
     async def close(self) -> None:
         if self._adapter:
             await self._adapter.close()
 
+
+@dataclass
+class Candidate:
+    """One model of one provider. Limits are per model, so each has its own budget."""
+
+    connection: _Connection
+    name: str
+    budget: Budget
+    resting_until: float = float("-inf")
+
+    @property
+    def provider(self) -> Provider:
+        return self.connection.choice.provider
+
+
+class Model:
+    def __init__(self, choices: Sequence[ModelChoice], clock: Clock) -> None:
+        self._clock = clock
+        self._connections = [_Connection(choice) for choice in choices]
+        self._candidates = [
+            Candidate(connection, name, Budget(choice.provider.limits, clock))
+            for connection, choice in zip(self._connections, choices, strict=True)
+            for name in ([choice.name] if choice.name else choice.provider.default_models)
+        ]
+
+    def current(self, *, small: bool = False) -> Candidate:
+        """The first in line that is not resting or, if `small`, that provider's smallest."""
+        ready = self._ready() or self._candidates[-1:]
+        return [each for each in ready if each.connection is ready[0].connection][-1 if small else 0]
+
+    async def connect(self) -> None:
+        await self.current().connection.open()
+
+    async def close(self) -> None:
+        for connection in self._connections:
+            await connection.close()
+
     async def generate(
         self, request: Request, emit: Emit, on_text: Callable[[str], None] = lambda text: None, *, small: bool = False
     ) -> Reply:
-        """`small` asks for the sibling. `on_text` gets all the text so far, which starts afresh after a retry.
+        """`on_text` gets all the text so far, which starts afresh after a retry.
 
-        TooLarge means that the budget has shrunk, so that a request built to fit it now may succeed.
+        TooLarge means that the budget is now smaller, and that a request built to fit it may succeed.
         """
         while True:
-            name, budget = self.name_of(small=small), self.budget_of(small=small)
-            sized = replace(request, max_output_tokens=budget.output_tokens)
+            candidate = self.current(small=small)
+            sized = replace(request, max_output_tokens=candidate.budget.output_tokens)
             try:
-                return await self._paced(name, sized, emit, on_text)
+                return await self._send(candidate, sized, emit, on_text)
             except ProviderError as error:
-                if isinstance(error, TooLarge) and budget.shrink(sized, error):
+                if isinstance(error, TooLarge) and candidate.budget.shrink(sized, error):
                     raise
-                spent = isinstance(error, QuotaSpent)
-                if not spent or name == self._names[-1]:
-                    raise self._explained(error, name) from error
-                self._names = self._names[-1:]
-                emit(Notice(f"Today's quota for {name} is spent, so {self.name} takes over."))
+                failure = explained(error, candidate.provider, candidate.connection.choice.endpoint, candidate.name)
+                # A review is not worth the main model's quota.
+                if (small and candidate is not self.current()) or not self._rest(candidate, error):
+                    raise failure from error
+                successor = self.current(small=small)
+                if isinstance(error, QuotaSpent):
+                    emit(Notice(f"Today's quota for {candidate.name} is spent, so {successor.name} takes over."))
+                else:
+                    emit(Notice(f"{candidate.provider.title} is not answering, so {successor.name} takes over."))
+                if not successor.budget.fits(request):
+                    raise TooLarge("the next model takes less") from error
 
-    async def _paced(self, name: str, request: Request, emit: Emit, on_text: Callable[[str], None]) -> Reply:
-        adapter, budget = await self.connect(), self._budgets[name]
+    def _ready(self) -> list[Candidate]:
+        return [candidate for candidate in self._candidates if candidate.resting_until <= self._clock.now()]
+
+    def _rest(self, failed: Candidate, error: ProviderError) -> bool:
+        """Set aside a spent model, or all of a provider that is down, if that leaves another to try."""
+        is_spent = isinstance(error, QuotaSpent)
+        resting = [c for c in self._candidates if (c is failed if is_spent else c.connection is failed.connection)]
+        if not isinstance(error, QuotaSpent | Transient) or all(candidate in resting for candidate in self._ready()):
+            return False
+        for candidate in resting:
+            candidate.resting_until = self._clock.now() + (SPENT_SECONDS if is_spent else DOWN_SECONDS)
+        return True
+
+    async def _send(self, candidate: Candidate, request: Request, emit: Emit, on_text: Callable[[str], None]) -> Reply:
+        adapter, budget, title = await candidate.connection.open(), candidate.budget, candidate.provider.title
 
         async def attempt() -> Reply:
             text = ""
@@ -96,39 +137,20 @@ class Model:
                 text += piece
                 on_text(text)
 
-            return await adapter.generate(name, request, on_piece)
+            async with budget.admitted(
+                request, lambda seconds: emit(Waiting(seconds, f"{title} is at its rate limit"))
+            ):
+                sent_at = self._clock.now()
+                try:
+                    reply = await adapter.generate(candidate.name, request, on_piece)
+                except RateLimited as error:
+                    budget.refused(error.wait)
+                    raise
+                budget.observe(request, reply.input_tokens, reply.allowance, sent_at)
+                return reply
 
-        if seconds := budget.reserve(request):
-            emit(Waiting(seconds, f"{self.provider.title} is at its rate limit"))
-            await self._clock.sleep(seconds)
-        reply = await with_retries(self.provider.title, attempt, self._clock, emit)
-        budget.observe(request, reply.input_tokens, reply.allowance)
+        reply = await with_retries(title, attempt, self._clock, emit)
         if reply.input_tokens:
             return reply
         # Some servers report no usage.
         return replace(reply, input_tokens=budget.size(request), output_tokens=budget.estimate(as_text(reply.message)))
-
-    def _explained(self, error: ProviderError, name: str) -> ProviderError:
-        """The failure as one line that names the fix."""
-        provider, title = self.provider, self.provider.title
-        match error:
-            case KeyRefused():
-                return KeyRefused(
-                    f"{title} refused the key. Set {provider.key_variable} to one from {provider.key_page}"
-                )
-            case UnknownModel():
-                other = provider.sibling if name == provider.model else provider.model
-                return UnknownModel(f"{title} has no model named {name}. Choose another, such as --model {other}")
-            case QuotaSpent():
-                message = f"Today's {title} quota is spent. Try later, or choose another --provider."
-            case RateLimited():
-                message = f"{title} is still at its rate limit. Try later, or choose another --provider."
-            case Unreachable():
-                host = urlsplit(self._endpoint.url).hostname
-                message = f"Could not reach {title} at {host}. Check your network connection."
-            case TooLarge():
-                message = f"{name} accepts too few tokens for this question. Choose another --model."
-            case _:
-                detail = str(error).replace(self._endpoint.key, "[key]")
-                message = f"{title} failed: {detail}"
-        return ProviderError(message)

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 ATTEMPTS = 4
 LONGEST_WAIT = 65.0
+LONGEST_TOTAL_WAIT = 150.0
 
 _backoff = wait_exponential_jitter(initial=0.5, max=8, jitter=0.25)
 _jitter = wait_random(0.05, 0.25)
@@ -38,7 +39,7 @@ async def with_retries(
 
     retrying = AsyncRetrying(
         retry=retry_if_exception(lambda e: isinstance(e, Transient) and (e.wait or 0) <= LONGEST_WAIT),
-        stop=lambda state: state.attempt_number >= attempts,
+        stop=lambda state: state.attempt_number >= attempts or state.idle_for > LONGEST_TOTAL_WAIT,
         wait=_pause,
         sleep=clock.sleep,
         before_sleep=announce,

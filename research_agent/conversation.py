@@ -1,60 +1,61 @@
 """The core: a conversation that turns each question into a stream of events, ending in a report."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from citations.ledger import Ledger
 from citations.text import inert
-from providers.model import Model
-from providers.runtime import Clock, load
-from research_agent.answering import Answering
+from providers.model import Model, ModelChoice
+from providers.runtime import in_thread
+from research_agent.answering import answer
 from research_agent.checking.auditing import Auditing
 from research_agent.checking.foreign import Foreign
 from research_agent.errors import SettingsError
-from research_agent.events import Emit, Event, Finished
+from research_agent.events import Emit, Event, Finished, Notice
+from research_agent.inquiry import Job
+from research_agent.memory.store import Saved, StoreError
+from research_agent.memory.turn import Turn, as_passages
 from research_agent.report import Report
-from research_agent.settings import ModelChoice, Settings
-from research_agent.transcript import Turn
-from tools.library import Library
-from tools.pages import PageReader
-from tools.search import WebSearch
-from tools.workspace import Sources
+from research_agent.services import Services
+from tools.workspace import Sources, Workspace, asks_for_news
 
 LONGEST_QUESTION = 20_000
 
 
 class Conversation:
-    def __init__(self, settings: Settings, clock: Clock | None = None) -> None:
-        self.settings = settings
-        self._clock = clock or Clock()
-        self._models: dict[ModelChoice, Model] = {}
-        self._turns: list[Turn] = []
-        self._warming: asyncio.Task[None] | None = None
-        self._sources = Sources(
-            PageReader(settings.allowed_hosts),
-            WebSearch(settings.search, settings.search_endpoints, self._clock) if settings.search else None,
-            Library(settings.docs) if settings.docs else None,
-        )
+    def __init__(self, services: Services, saved: Saved | None = None) -> None:
+        self.services = services
+        self.settings = services.settings
+        self._saving = asyncio.Lock()
+        self._is_stored = False
+        self.restart(saved)
 
     @property
     def model(self) -> Model | None:
-        """Kept across changes of provider, so that budgets and spent quotas are remembered."""
-        if (choice := self.settings.model) is None:
-            return None
-        if choice not in self._models:
-            self._models[choice] = Model(choice.provider, choice.endpoint, choice.name, self._clock)
-        return self._models[choice]
+        return self.services.model(self.settings.models)
 
-    def use(self, model: ModelChoice | None) -> None:
-        self.settings = replace(self.settings, model=model)
+    @property
+    def id(self) -> str | None:
+        """Its name in the store, if the store has it."""
+        return self._saved.id if self._is_stored else None
 
-    def restart(self) -> None:
-        self._turns = []
-        self._sources = replace(self._sources, ledger=Ledger(), typed_urls={})
+    @property
+    def unfinished(self) -> str | None:
+        turns = self._saved.turns
+        return turns[-1].question if turns and not turns[-1].finished else None
+
+    @property
+    def reports(self) -> list[Report]:
+        return [replace(Report.from_dict(turn.report), session=self.id) for turn in self._history() if turn.report]
+
+    def use(self, models: Sequence[ModelChoice]) -> None:
+        self.settings = replace(self.settings, models=tuple(models))
+
+    def restart(self, saved: Saved | None = None) -> None:
+        self._saved, self._is_stored = saved or Saved(), saved is not None
+        self._saved.options = self.settings.remembered
 
     def ask(self, question: str) -> AsyncIterator[Event]:
         """Raises ResearchError if there is neither a report nor evidence. The conversation can go on."""
@@ -65,41 +66,59 @@ class Conversation:
             raise SettingsError(
                 f"The question is longer than {LONGEST_QUESTION:,} characters. Pass long text with --docs."
             )
+        self._saved.turns.append(Turn(question, self.settings.depth))
+        return self.finish()
 
-        async def answer(emit: Emit) -> Report:
-            self.warm_up()
-            answering = Answering(question, self.settings, self._sources, self._turns, self.model, self._clock, emit)
-            report, turn = await answering.run()
-            self._turns += [turn] if turn else []
-            return report
-
-        return _as_events(answer)
+    def finish(self) -> AsyncIterator[Event]:
+        """Take up the last question from wherever it had got to."""
+        return _as_events(self._answer)
 
     def audit(self, report: Foreign, file: Path | None = None) -> AsyncIterator[Event]:
         """Check a report written elsewhere. It may cite documents in its file's folder."""
-        reader = self._sources.reader
-        return _as_events(lambda emit: Auditing(self.settings, self.model, reader, self._clock, emit).run(report, file))
+        reader, clock = self.services.reader, self.services.clock
+        return _as_events(lambda emit: Auditing(self.settings, self.model, reader, clock, emit).run(report, file))
 
     def warm_up(self) -> None:
-        """Load the libraries in the order they will be needed, while the user types or the model thinks."""
-        self._warming = self._warming or asyncio.create_task(self._load_libraries())
+        self.services.warm_up(self.model)
 
-    async def _load_libraries(self) -> None:
-        # Whatever fails here fails again, and is reported, where it is used.
-        with suppress(Exception):
-            if self.model:
-                await self.model.connect()
-                await load("tools.research")
-            if self._sources.web:
-                await self._sources.web.prepare()
-                await self._sources.reader.prepare()
+    def _history(self) -> list[Turn]:
+        return [turn for turn in self._saved.turns if turn.answer]
 
-    async def close(self) -> None:
-        if self._warming:
-            self._warming.cancel()
-        for part in (*self._models.values(), self._sources.reader, self._sources.web):
-            if part:
-                await part.close()
+    async def _answer(self, emit: Emit) -> Report:
+        self.warm_up()
+        services, saved, turn = self.services, self._saved, self._saved.turns[-1]
+        sources = Sources(services.reader, services.web, services.library, saved.ledger, saved.typed_urls)
+        workspace = Workspace(
+            turn.question, sources, emit, news=self.settings.filters.news or asks_for_news(turn.question)
+        )
+        workspace.rounds = as_passages(turn.rounds, saved.ledger)
+        history = [earlier for earlier in self._history() if earlier is not turn]
+        # Shielded: a write left half done by Ctrl-C would look like another process's.
+        job = Job(
+            turn,
+            history,
+            workspace,
+            self.settings,
+            services.clock,
+            emit,
+            lambda: asyncio.shield(self._save(saved, emit)),
+        )
+        return replace(await answer(job, self.model), session=self.id)
+
+    async def _save(self, saved: Saved, emit: Emit) -> None:
+        if (store := self.services.store) is None:
+            return
+        async with self._saving:
+            name, was_stored = saved.id, saved.revision > 0
+            try:
+                await in_thread(store.write, saved)
+            except StoreError as error:
+                self._is_stored = False
+                emit(Notice(f"This conversation is not being saved. {error}"))
+                return
+            self._is_stored = saved is self._saved
+            if was_stored and saved.id != name:
+                emit(Notice(f"Another run has continued {name}, so this conversation goes on as {saved.id}."))
 
 
 async def _as_events(work: Callable[[Emit], Coroutine[Any, Any, Report]]) -> AsyncIterator[Event]:

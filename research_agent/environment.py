@@ -21,13 +21,14 @@ PREFIX = "RESEARCH_AGENT_"
 class Folders:
     settings: Path
     data: Path
+    cache: Path
 
     @classmethod
     def find(cls, variables: Mapping[str, str]) -> "Folders":
         if home := variables.get(f"{PREFIX}HOME"):
-            return cls(Path(home).expanduser(), Path(home).expanduser())
+            return cls(*[Path(home).expanduser()] * 3)
         platform = platformdirs.PlatformDirs("research-agent", appauthor=False)
-        return cls(platform.user_config_path, platform.user_data_path)
+        return cls(platform.user_config_path, platform.user_data_path, platform.user_cache_path)
 
     @property
     def settings_file(self) -> Path:

@@ -9,3 +9,7 @@ class SettingsError(ResearchError):
     """Wrong usage or settings, a missing or refused key included."""
 
     exit_code = 2
+
+
+class Cancelled(ResearchError):
+    exit_code = 130

@@ -1,14 +1,28 @@
 """The events of one question. Every front end consumes these and nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from providers.model import Notice
 from providers.retry import Waiting
 from research_agent.report import Report
 from tools.events import PageRead, Searching
 
-__all__ = ["Checking", "Emit", "Event", "Finished", "Notice", "PageRead", "Preview", "Searching", "Thinking", "Waiting"]
+__all__ = [
+    "Checking",
+    "Emit",
+    "Event",
+    "Finished",
+    "Notice",
+    "PageRead",
+    "PartProgress",
+    "PlanProposed",
+    "Preview",
+    "Searching",
+    "Thinking",
+    "Waiting",
+]
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,25 @@ class Preview:
 
 
 @dataclass(frozen=True)
+class PlanProposed:
+    """Sent only if plans are to be confirmed. Work waits until `decide` is given the sub-questions, or none."""
+
+    lines: Sequence[str]
+    fewest_calls: int
+    most_calls: int
+    decide: Callable[[Sequence[str]], None]
+
+
+@dataclass(frozen=True)
+class PartProgress:
+    """Where one sub-question of a deep report stands."""
+
+    number: int
+    question: str
+    state: Literal["searching", "reading", "done", "nothing found"]
+
+
+@dataclass(frozen=True)
 class Checking:
     """The answer is whole, and its sentences are being compared with their sources."""
 
@@ -37,5 +70,5 @@ class Finished:
     report: Report
 
 
-Event = Thinking | Searching | PageRead | Waiting | Notice | Preview | Checking | Finished
+Event = Thinking | Searching | PageRead | Waiting | Notice | Preview | PlanProposed | PartProgress | Checking | Finished
 Emit = Callable[[Event], None]

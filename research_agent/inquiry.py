@@ -1,33 +1,84 @@
-"""One question put to a model: its transcript, its evidence and its running cost."""
+"""The work on one question, and one line of inquiry that a model pursues within it."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
 
 from citations.claims import split_claims
 from citations.draft import Draft
+from citations.factual import needs_no_sources
 from citations.ledger import Passage
 from citations.resolve import resolve_unfinished
+from citations.text import words
+from citations.urls import url_spans
+from citations.vocabulary import content_words
 from providers.budget import Budget
-from providers.messages import Reply, Request
+from providers.messages import Reply, Request, as_text
 from providers.model import Model
-from providers.runtime import Clock
+from providers.runtime import Clock, load
+from research_agent import prompts
 from research_agent.events import Emit, Preview, Thinking
+from research_agent.language import guess_language
+from research_agent.memory.turn import Turn, as_numbers, as_passages
 from research_agent.report import Usage
+from research_agent.settings import Settings
 from research_agent.transcript import Transcript
+from tools.registry import Toolbox
+from tools.selection import present
 from tools.workspace import Workspace
 
 PREVIEW_SECONDS = 0.1
+_FEWEST_STANDALONE_WORDS = 2
+_BACK_REFERENCES = frozenset(words("it its that they them their he she his her ذلك عنه عنها"))
+
+
+@dataclass
+class Job:
+    turn: Turn
+    history: Sequence[Turn]
+    workspace: Workspace
+    settings: Settings
+    clock: Clock
+    emit: Emit
+    save: Callable[[], Awaitable[None]]
+    usage: Usage = field(default_factory=Usage)
+
+    @property
+    def language(self) -> str:
+        return self.settings.language or guess_language(self.turn.question)
+
+    @property
+    def refers_back(self) -> bool:
+        question, topic = self.turn.question, self.workspace.topic
+        is_bare = len(content_words(topic)) < _FEWEST_STANDALONE_WORDS or not _BACK_REFERENCES.isdisjoint(words(topic))
+        return bool(self.history) and is_bare and not any(url_spans(question)) and not needs_no_sources(question)
+
+    async def checkpoint(self) -> None:
+        self.turn.rounds = as_numbers(self.workspace.rounds, self.workspace.ledger)
+        await self.save()
 
 
 @dataclass
 class Inquiry:
+    job: Job
     model: Model
     transcript: Transcript
-    standalone_question: str
-    """The question, with enough of the conversation to be searched for."""
-    usage: Usage
-    clock: Clock
-    emit: Emit
+    queries: Sequence[str]
+    """What to search for if the model does not."""
+    checkpoint: Callable[[], Awaitable[None]]
+    previews: bool = True
     _next_preview: float = 0.0
+
+    @classmethod
+    def of(cls, job: Job, model: Model) -> "Inquiry":
+        """The main inquiry of a question."""
+        history, topic = job.history, job.workspace.topic
+        last_cited = history[-1].cited if history else []
+        asked = prompts.question(job.turn.question, job.language, chosen=bool(job.settings.language), cited=last_cited)
+        transcript = Transcript(asked, history, job.workspace, job.clock.today())
+        # Refuses an oversized question before anything is spent.
+        transcript.answer_request(model.current().budget, brief=True)
+        query = f"{topic} {history[-1].question}".strip() if job.refers_back else topic
+        return cls(job, model, transcript, [query] if query else [], job.checkpoint)
 
     @property
     def workspace(self) -> Workspace:
@@ -35,7 +86,7 @@ class Inquiry:
 
     @property
     def budget(self) -> Budget:
-        return self.model.budget
+        return self.model.current().budget
 
     @property
     def search_is_down(self) -> bool:
@@ -43,31 +94,49 @@ class Inquiry:
         workspace = self.workspace
         return 0 < workspace.searches <= workspace.failed_searches and not workspace.evidence
 
+    async def toolbox(self) -> Toolbox:
+        await self.model.connect()
+        return Toolbox((await load("tools.research")).BUILT_IN)
+
     async def call_model(self, request: Request) -> Reply:
-        self.emit(Thinking(self.model.name))
-        reply = await self.model.generate(request, self.emit, self._preview)
-        self.usage.count(reply)
+        self.job.emit(Thinking(self.model.current().name))
+        reply = await self.model.generate(request, self.job.emit, self._preview)
+        self.job.usage.count(reply)
+        await self.record("model", as_text(reply.message))
         return reply
+
+    async def record(self, kind: str, text: str) -> None:
+        self.job.turn.steps.append({"kind": kind, "text": text})
+        await self.checkpoint()
 
     def share_evidence_budget(self, calls: int = 1) -> None:
         self.workspace.tokens = self.budget.evidence_tokens // calls
         self.workspace.estimate = self.budget.estimate
 
     def recall_evidence(self) -> None:
-        """A model that set out to answer a follow-up without searching needs what the conversation last found."""
-        earlier = [turn.evidence for turn in self.transcript.history if turn.evidence]
+        """A model that answers a follow-up in a fresh conversation needs what the conversation last found."""
+        earlier = [turn.rounds for turn in self.transcript.history if turn.rounds]
         if earlier and not self.workspace.evidence and not self.workspace.searches:
-            self.workspace.rounds.append(list(earlier[-1]))
+            self.workspace.rounds += as_passages(earlier[-1], self.workspace.ledger)
 
-    async def search_the_question(self) -> list[Passage]:
+    async def read_what_was_named(self) -> None:
         self.share_evidence_budget()
-        return await self.workspace.search([self.standalone_question]) if self.standalone_question else []
+        passages = await self.workspace.read_what_was_named()
+        shown = [present(passages, self.workspace.ledger)] if passages else []
+        self.transcript.attached = "\n".join(shown + self.workspace.problems)
+
+    async def search_for_the_model(self) -> list[Passage]:
+        self.share_evidence_budget()
+        passages = await self.workspace.search(self.queries) if self.queries else []
+        await self.record("search", " | ".join(self.queries))
+        return passages
 
     @staticmethod
     def needs_sources(draft: Draft) -> bool:
         return bool(split_claims(draft.text))
 
     def _preview(self, text: str) -> None:
-        if self.clock.now() >= self._next_preview:
-            self.emit(Preview(resolve_unfinished(text, self.workspace.ledger).for_reader()))
-            self._next_preview = self.clock.now() + PREVIEW_SECONDS
+        clock = self.job.clock
+        if self.previews and clock.now() >= self._next_preview:
+            self.job.emit(Preview(resolve_unfinished(text, self.workspace.ledger).for_reader()))
+            self._next_preview = clock.now() + PREVIEW_SECONDS

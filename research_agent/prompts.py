@@ -1,5 +1,6 @@
 """Everything that we say to the model."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from research_agent.language import NAMES
@@ -18,6 +19,10 @@ _FILES_ONLY = "web_search searches the user's own files, not the web."
 _FILES_TOO = "web_search also searches the user's own files."
 
 ANSWER_NOW = "No tools are available. Write the report now, from the passages above."
+FINDINGS = (
+    "No tools are available. Write notes of 120 words at most: the facts above that answer this, with their labels."
+)
+NOTHING_FOUND = "Nothing was found."
 BE_BRIEF = "Keep it under 200 words."
 SEARCHED_FOR_YOU = "That answer cites nothing. Answer again from these search results, citing their labels."
 
@@ -29,7 +34,7 @@ def system(today: date, *, tools: bool, web: bool = True, files: bool = False) -
     return "\n".join(filter(None, [_ROLE, _WRITING, research, f"Today is {today.isoformat()}."]))
 
 
-def question(text: str, language: str, *, chosen: bool, display_numbers: dict[int, int]) -> str:
+def question(text: str, language: str, *, chosen: bool, cited: Sequence[int]) -> str:
     name = NAMES.get(language, f"the language with the code {language}")
     asides = []
     if chosen:
@@ -38,10 +43,40 @@ def question(text: str, language: str, *, chosen: bool, display_numbers: dict[in
         asides.append(f"Write in the question's language ({name}) unless it asks for another.")
     if language != "en":
         asides.append(f"Search in both {name} and English.")
-    if display_numbers:
-        mapping = ", ".join(f"their {shown} is your {source}" for source, shown in display_numbers.items())
+    if cited:
+        mapping = ", ".join(f"their {shown} is your {source}" for shown, source in enumerate(cited, 1))
         asides.append(f"The user saw the last report's sources renumbered: {mapping}.")
     return f"{text}\n\n({' '.join(asides)})" if asides else text
+
+
+def planning(today: date) -> str:
+    return f"You plan research. Reply with a numbered list and nothing else. Today is {today.isoformat()}."
+
+
+def plan(language: str) -> str:
+    return f"Split this into 3 to 5 sub-questions that together cover it. {_sub_question_form(language)}"
+
+
+def gaps(language: str, notes: str) -> str:
+    return (
+        f"Notes so far:\n{notes}\n\nList at most 2 new sub-questions for what the notes lack and a report needs, or "
+        f"reply NONE. {_sub_question_form(language)}"
+    )
+
+
+def _sub_question_form(language: str) -> str:
+    form = "Each is short and stands alone as a search query."
+    return form if language == "en" else f"{form} After each, write | and the same query in English."
+
+
+def deep_report(notes: str, language: str) -> str:
+    # Other scripts cost more tokens a word, and the output must fit the same allowance.
+    length = 650 if language == "en" else 400
+    return (
+        f"Notes on each part:\n{notes}\n\nNo tools are available. Write the report now, in {length} "
+        "words at most: the answer first, then a section with a heading for each theme, then where the sources "
+        "disagree, and what was not found."
+    )
 
 
 def rejected_call(reason: str) -> str:

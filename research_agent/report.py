@@ -91,6 +91,19 @@ class Report:
     claims: list[Claim] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    session: str | None = None
+    """The id of its conversation in the store."""
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Report":
+        parts: dict[str, Any] = {
+            "sources": [Source(**source) for source in fields["sources"]],
+            "claims": [
+                Claim(**claim | {"evidence": [Evidence(**e) for e in claim["evidence"]]}) for claim in fields["claims"]
+            ],
+            "usage": Usage(**fields["usage"]),
+        }
+        return cls(**{name: value for name, value in (fields | parts).items() if name != "version"})
 
     def to_dict(self) -> dict[str, Any]:
         return {"version": FORMAT_VERSION, **asdict(self)}

@@ -1,43 +1,62 @@
 """The settings of a run, worked out from flags and the environment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from providers.catalog import PROVIDERS, Provider
 from providers.messages import Endpoint
+from providers.model import ModelChoice
 from research_agent.checking.local_model import DEFAULT_NAME, require_extra
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.language import parse_language
+from research_agent.narrowing import parse_since, parse_sites
 from tools.library import SUFFIXES, Library
 from tools.search import BACKEND_MODULES
+from tools.search.filters import Filters
 
 NO_PROVIDER = "none"
 DEFAULT_STEPS = 8
+DEPTHS = ("quick", "standard", "deep")
 CHECKS = ("auto", "wording", "model", "nli")
 
 
 @dataclass(frozen=True)
-class ModelChoice:
-    provider: Provider
-    endpoint: Endpoint
-    name: str | None = None
-    """None means the provider's default, with its sibling in reserve."""
-
-
-@dataclass(frozen=True)
 class Settings:
-    model: ModelChoice | None = None
+    models: tuple[ModelChoice, ...] = ()
+    """In fallback order. With none, the sources are quoted."""
     language: str | None = None
+    depth: str = "standard"
     max_steps: int = DEFAULT_STEPS
-    search: Sequence[str] = ()
-    search_endpoints: Mapping[str, Endpoint] = field(default_factory=dict)
+    confirm_plans: bool = False
+    search: Mapping[str, Endpoint] = field(default_factory=dict)
+    """In fallback order."""
+    filters: Filters = field(default_factory=Filters)
     docs: Path | None = None
     allowed_hosts: Sequence[str] = ()
     check: str = "auto"
     nli_model: str = DEFAULT_NAME
     may_send_files: bool = True
+    data_folder: Path | None = None
+    cache_folder: Path | None = None
+
+    @property
+    def remembered(self) -> dict[str, Any]:
+        """The options that a conversation keeps when it is resumed without them."""
+        filters = self.filters
+        return {
+            "docs": self.docs and str(self.docs.resolve()),
+            "search": ",".join(self.search) if self.docs else None,
+            "lang": self.language,
+            "site": filters.sites,
+            "exclude_site": filters.excluded_sites,
+            "since": filters.since and filters.since.isoformat(),
+            "news": filters.news,
+        }
 
 
 def load_settings(
@@ -46,40 +65,63 @@ def load_settings(
     provider: str,
     model: str | None = None,
     lang: str | None = None,
+    depth: str | None = None,
     max_steps: int | None = None,
     search: str | None = None,
-    docs: Path | None = None,
+    site: Sequence[str] = (),
+    exclude_site: Sequence[str] = (),
+    since: str | None = None,
+    news: bool = False,
+    docs: str | Path | None = None,
     check: str | None = None,
+    no_cache: bool = False,
     web: bool = True,
-    may_send_files: bool = True,
 ) -> Settings:
-    check = (check or environment.own_setting("CHECK") or "auto").lower()
-    if check not in CHECKS:
-        raise SettingsError(f"There is no check named {check}. Choose from: {', '.join(CHECKS)}.")
+    check = _one_of(CHECKS, "--check", check or environment.own_setting("CHECK") or "auto")
+    depth = _one_of(DEPTHS, "--depth", depth or environment.own_setting("DEPTH") or "standard")
+    models = choose_models(environment, provider, model)
     if check == "nli":
         require_extra()
-    if check == "model" and provider == NO_PROVIDER:
-        raise SettingsError("--check model needs a provider. Set GROQ_API_KEY or GEMINI_API_KEY.")
-    if docs and not docs.exists():
-        raise SettingsError(f"--docs: {docs} does not exist.")
-    if docs and not any(Library(docs).files()):
-        raise SettingsError(f"--docs: {docs} holds no file that can be read ({', '.join(SUFFIXES)}).")
-    order = _search_order(environment, search) if web and (search or not docs) else []
+    if not models and (check == "model" or depth == "deep"):
+        option = "--check model" if check == "model" else "--depth deep"
+        raise SettingsError(f"{option} needs a provider. Set GROQ_API_KEY or GEMINI_API_KEY.")
+    services = _search_services(environment, search) if web and (search or not docs) else {}
+    filters = Filters(
+        parse_sites(site), parse_sites(exclude_site), parse_since(since, date.today()) if since else None, news
+    )
+    if filters != Filters() and not services:
+        raise SettingsError(
+            "--site, --exclude-site, --since and --news narrow a web search. With --docs, add --search."
+        )
     lang = lang or environment.own_setting("LANG")
     return Settings(
-        model=choose_model(environment, provider, model),
+        models=models,
         language=parse_language(lang) if lang else None,
+        depth=depth,
         max_steps=max_steps or DEFAULT_STEPS,
-        search=order,
-        search_endpoints={"tavily": environment.endpoint("TAVILY_API_KEY", "TAVILY_BASE_URL", "https://api.tavily.com")}
-        if "tavily" in order
-        else {},
-        docs=docs,
+        search=services,
+        filters=filters,
+        docs=_checked_docs(Path(docs).expanduser()) if docs else None,
         check=check,
         nli_model=environment.own_setting("NLI_MODEL") or DEFAULT_NAME,
-        may_send_files=may_send_files,
         allowed_hosts=comma_list(environment.own_setting("ALLOW_HOSTS") or ""),
+        data_folder=environment.folders.data,
+        cache_folder=None if no_cache else environment.folders.cache,
     )
+
+
+def _one_of(names: Iterable[str], option: str, typed: str) -> str:
+    if (name := typed.strip().lower()) not in names:
+        raise SettingsError(f"{option} has no choice named {typed}. Choose from: {', '.join(names)}.")
+    return name
+
+
+def _checked_docs(docs: Path) -> Path:
+    if not docs.exists():
+        raise SettingsError(f"--docs: {docs} does not exist.")
+    if not any(Library(docs).files()):
+        raise SettingsError(f"--docs: {docs} holds no file that can be read ({', '.join(SUFFIXES)}).")
+    return docs
 
 
 def named_provider(environment: Environment, provider: str | None, model: str | None) -> str | None:
@@ -98,13 +140,15 @@ def default_provider(environment: Environment) -> str:
     return next((provider.name for provider in providers_with_keys(environment)), NO_PROVIDER)
 
 
-def choose_model(environment: Environment, name: str, model: str | None = None) -> ModelChoice | None:
-    name = name.strip().lower()
-    if name == NO_PROVIDER:
-        return None
-    if name not in PROVIDERS:
-        raise SettingsError(f"There is no provider named {name}. Choose from: {', '.join([*PROVIDERS, NO_PROVIDER])}.")
-    provider = PROVIDERS[name]
+def choose_models(environment: Environment, names: str, model: str | None = None) -> tuple[ModelChoice, ...]:
+    """A model that the user named goes to the provider that has it, or else to the first."""
+    listed = [_one_of([*PROVIDERS, NO_PROVIDER], "--provider", name) for name in comma_list(names) or [names]]
+    providers = [PROVIDERS[name] for name in takewhile(lambda name: name != NO_PROVIDER, listed)]
+    owners = [provider for provider in providers if model and provider.owns(model)][:1] or providers[:1]
+    return tuple(_choose_model(environment, provider, model if provider in owners else None) for provider in providers)
+
+
+def _choose_model(environment: Environment, provider: Provider, model: str | None) -> ModelChoice:
     endpoint = environment.endpoint(provider.key_variable, provider.url_variable, provider.url)
     if not endpoint.key:
         raise SettingsError(
@@ -124,10 +168,13 @@ def _preferred_model(environment: Environment, provider: Provider) -> str | None
     return next((model for model in candidates if model and provider.owns(model)), None)
 
 
-def _search_order(environment: Environment, flag: str | None) -> list[str]:
+def _search_services(environment: Environment, flag: str | None) -> dict[str, Endpoint]:
     default = ["tavily"] if environment.get("TAVILY_API_KEY") else ["tavily", "duckduckgo"]
     order = comma_list(flag or environment.own_setting("SEARCH") or "") or default
-    for name in order:
-        if name not in BACKEND_MODULES:
-            raise SettingsError(f"There is no search service named {name}. Choose from: {', '.join(BACKEND_MODULES)}.")
-    return order
+    return {_one_of(BACKEND_MODULES, "--search", name): _search_endpoint(environment, name) for name in order}
+
+
+def _search_endpoint(environment: Environment, name: str) -> Endpoint:
+    if name == "tavily":
+        return environment.endpoint("TAVILY_API_KEY", "TAVILY_BASE_URL", "https://api.tavily.com")
+    return Endpoint("", "")

@@ -1,5 +1,6 @@
 import os
 import re
+import socket
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,7 @@ from hypothesis import settings
 from research_agent.blocking import Bridge
 from research_agent.conversation import Conversation
 from research_agent.environment import Environment
+from research_agent.services import Services
 from research_agent.settings import load_settings
 from tests.standin import StandIn, article
 from tests.support import BRIDGE, FERRY, KEYS, FakeClock
@@ -59,20 +61,32 @@ def gemini(monkeypatch):
 
 
 @pytest.fixture
+def closed_port():
+    """A loopback address that refuses connections, and that no other test can take meanwhile."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
 def wait():
     """Runs a coroutine to its end."""
     return _bridge.run
 
 
 class Chat:
-    def __init__(self, provider, **options):
+    def __init__(self, provider, saved=None, **options):
+        settings = load_settings(Environment.load(), provider=provider, **options)
         self.clock = FakeClock()
-        self.conversation = Conversation(load_settings(Environment.load(), provider=provider, **options), self.clock)
+        self.conversation = Conversation(Services(settings, self.clock), saved)
         self.events = []
 
     def ask(self, question="How long is the Aldmoor bridge?"):
+        return self.follow(self.conversation.ask(question))
+
+    def follow(self, events):
         self.events = []
-        self.events.extend(_bridge.iterate(self.conversation.ask(question)))
+        self.events.extend(_bridge.iterate(events))
         return self.events[-1].report
 
     def saw(self, kind):
@@ -90,4 +104,4 @@ def chat():
 
     yield start
     for each in chats:
-        _bridge.run(each.conversation.close())
+        _bridge.run(each.conversation.services.close())

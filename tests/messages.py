@@ -26,7 +26,7 @@ def strings_and_messages():
         for file in (ROOT / package).rglob("*.py"):
             for text, is_cause in _templates(ast.parse(file.read_text(encoding="utf-8"))):
                 strings.add(text)
-                is_sentence = re.fullmatch(r"(?:[A-Z{[]|--)[^\n|]* [a-z]{2,}[^\n|]*[.?]", text)
+                is_sentence = re.fullmatch(r"(?![A-Z]{5,} )(?:[A-Z{[]|--)[^\n|]* [a-z]{2,}[^\n|]*[.?]", text)
                 if file.name not in NOT_SHOWN_TO_USERS and (is_cause or is_sentence):
                     messages.add(text)
     return strings, messages

@@ -7,7 +7,7 @@ import json
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -55,6 +55,36 @@ def searches(*queries):
 def article(title, *paragraphs, head=""):
     body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
     return f"<html><head><title>{title}</title>{head}</head><body><article>{body}</article></body></html>"
+
+
+class MinuteLimit:
+    """Wraps a model in Groq's free tier: tokens a minute for each model, with reserved output counted."""
+
+    def __init__(self, server, model, now=time.monotonic, limit=8000):
+        self.refusals = []
+        self._server, self._model, self._now, self._limit = server, model, now, limit
+        self._used = {}
+        self._lock = threading.Lock()
+
+    def __call__(self, seen):
+        cost, rate = self._server.count_tokens(seen.text) + seen.body["max_completion_tokens"], self._limit / 60
+        with self._lock:
+            used, then = self._used.get(seen.body["model"], (0, 0))
+            used = max(0, used - (self._now() - then) * rate)
+            if used + cost > self._limit:
+                self.refusals.append(413 if cost > self._limit else 429)
+                wait = (used + cost - self._limit) / rate
+                text = f"Request too large: Limit {self._limit}" if cost > self._limit else f"Try again in {wait:.2f}s"
+                return Raw({"error": {"message": text, "code": "rate_limit_exceeded"}}, self.refusals[-1])
+            self._used[seen.body["model"]] = (used + cost, self._now())
+        limits = {
+            "limit": self._limit,
+            "remaining": int(self._limit - used - cost),
+            "reset": f"{(used + cost) / rate:.2f}s",
+        }
+        turn = self._model(seen)
+        turn = Says(turn) if isinstance(turn, str) else turn
+        return replace(turn, headers={f"x-ratelimit-{name}-tokens": value for name, value in limits.items()})
 
 
 class StandIn(ThreadingHTTPServer):
@@ -125,7 +155,7 @@ class _Handler(BaseHTTPRequestHandler):
             page = server.pages.get(self.path) or server.pages.get(address.path, Raw(status=404))
             return self._send(page(self) if callable(page) else page)
         query = parse_qs(address.query)["q"][0]
-        server.search_requests.append({"service": "duckduckgo", "query": query})
+        server.search_requests.append({"service": "duckduckgo", "query": query, "path": self.path})
         rows = server.rows_for(query)
         if isinstance(rows, Raw):
             return self._send(rows)

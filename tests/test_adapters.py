@@ -102,10 +102,9 @@ def test_a_stated_wait_is_read(server, generate):
     assert raised.value.wait == pytest.approx(64.77)
 
 
-def test_a_closed_port_is_unreachable(server, provider, connect):
-    server.stop()
+def test_a_closed_port_is_unreachable(closed_port, provider, connect):
     with pytest.raises(errors.Unreachable):
-        connect(provider)()
+        connect(provider, closed_port)()
 
 
 def second_gemini_turn(server, generate, between=lambda: None, **more):

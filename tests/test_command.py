@@ -72,9 +72,8 @@ def test_wrong_settings_get_one_line_that_names_the_fix(server, groq, arguments,
     assert fix in result.stderr
 
 
-def test_no_network_names_the_fix(server, groq):
-    server.stop()
-    result = run(QUESTION)
+def test_no_network_names_the_fix(closed_port, groq):
+    result = run(QUESTION, GROQ_BASE_URL=closed_port)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "Check your network" in result.stderr
 

@@ -139,7 +139,7 @@ def test_what_waiting_cannot_cure_is_not_retried(server, chat, provider, turn, k
 def test_the_sibling_takes_over_when_the_days_quota_is_spent(web, chat, provider):
     web.script = [SEARCH, DAILY, cites(BRIDGE)]
     talk = chat(provider)
-    assert talk.ask().model == web.seen[-1].body["model"] == PROVIDERS[provider].sibling
+    assert talk.ask().model == web.seen[-1].body["model"] == PROVIDERS[provider].default_models[1]
     assert "takes over" in talk.saw(Notice)[0].text
 
 

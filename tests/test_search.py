@@ -12,9 +12,11 @@ from research_agent.errors import SettingsError
 from research_agent.events import Notice
 from tests.standin import Raw, Says, article, searches
 from tests.support import BRIDGE, DATA, FERRY, FakeClock, cites, needs_data
+from tools.cache import Cache
 from tools.gathering import Patience
 from tools.pages import PageReader
 from tools.search import WebSearch
+from tools.search.filters import Filters
 from tools.workspace import Sources, Workspace
 
 FILLER = [f"Paragraph {n} describes the weather, the market and the harvest of that season." for n in range(900)]
@@ -27,7 +29,7 @@ def duckduckgo_on_loopback(server, monkeypatch):
 
 @pytest.fixture
 def workspace(server, wait):
-    web = WebSearch(["tavily"], {"tavily": Endpoint("key", server.url)}, FakeClock())
+    web = WebSearch({"tavily": Endpoint("key", server.url)}, Filters(), FakeClock(), Cache(None))
     sources = Sources(PageReader(["127.0.0.1"]), web, patience=Patience(least=0.1, most=1.5))
     yield Workspace("", sources, lambda event: None)
     wait(web.close())

@@ -6,11 +6,11 @@ import pytest
 
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
-from research_agent.settings import choose_model, load_settings
+from research_agent.settings import choose_models, load_settings
 
 
 def chosen(provider):
-    return choose_model(Environment.load(), provider)
+    return choose_models(Environment.load(), provider)[0]
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,11 @@ def test_one_call_to_the_sibling_reviews_only_what_is_open(web, chat, provider):
         ("supported", "model"),
     ]
     review = web.seen[2]
-    assert (review.body["model"], review.tools, report.usage.model_calls) == (PROVIDERS[provider].sibling, [], 3)
+    assert (review.body["model"], review.tools, report.usage.model_calls) == (
+        PROVIDERS[provider].default_models[1],
+        [],
+        3,
+    )
     assert not any(text in review.text for text in ("987", "ferry"))
 
 

@@ -30,7 +30,10 @@ class Patience:
 class Gathering:
     """One round of queries. Every result enters the ledger in the order of the queries, not of arrival."""
 
-    def __init__(self, web: WebSearch, reader: PageReader, ledger: Ledger, patience: Patience, emit: Emit) -> None:
+    def __init__(
+        self, web: WebSearch, reader: PageReader, ledger: Ledger, patience: Patience, emit: Emit, max_age: float
+    ) -> None:
+        self._max_age = max_age
         self._web = web
         self._reader = reader
         self._ledger = ledger
@@ -54,7 +57,7 @@ class Gathering:
 
     async def _search(self, query: Query) -> list[SearchResult]:
         try:
-            results = await self._web.search(query.text, self._emit)
+            results = await self._web.search(query.text, self._emit, self._max_age)
         except SearchKeyRefused:
             raise
         except SearchFailed as failure:
@@ -66,10 +69,10 @@ class Gathering:
         return results
 
     async def _read(self, result: SearchResult) -> Document | None:
-        if (known := self._known(result.url)) and known.read != "snippet":
+        if (known := self._ledger.at(result.url)) and known.is_current(self._max_age):
             return known
         try:
-            document = await self._reader.read(result.url, self._patience.most, result.title)
+            document = await self._reader.read(result.url, self._patience.most, result.title, self._max_age)
         except Unreadable as problem:
             self._emit(PageRead(result.url, str(problem)))
             return None
@@ -89,14 +92,12 @@ class Gathering:
                 await asyncio.wait(pending, timeout=max(self._patience.least - elapsed, elapsed))
                 return
 
-    def _known(self, url: str) -> Document | None:
-        return self._ledger[number] if (number := self._ledger.number_at(url)) else None
-
     def _enter(self, result: SearchResult, pages: dict[str, Document | None], copies: "_Copies") -> Document | None:
         if page := pages.get(page_key(result.url)):
-            known = self._known(page.url)
-            document = copies.original_of(known if known and known.read != "snippet" else page)
-        elif known := self._known(result.url):
+            if not self._web.filters.allows_date(page):
+                return None
+            document = copies.original_of(self._ledger.same_as(page))
+        elif known := self._ledger.at(result.url):
             return known
         elif result.snippet:
             title = result.title[:LONGEST_TITLE] or site_of(result.url)

@@ -1,6 +1,7 @@
 """The user's own files as documents."""
 
 import os
+import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from citations.ledger import Document
 from citations.text import one_line
 from providers.model import Notice
+from tools.cache import FILE_SECONDS, Cache
 from tools.errors import Unreadable
 from tools.events import Emit
 from tools.formats.plain import decode, unwrapped
@@ -21,7 +23,9 @@ SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, *_HTML, ".pdf")
 class Library:
     """A file is read once, and again only if it changes. Each page of a PDF is a document, to be cited by page."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, cache: Cache | None = None) -> None:
+        self._cache = cache or Cache(None)
+        self._lock = threading.Lock()
         self.path = path.resolve()
         self._read: dict[Path, tuple[tuple[int, int], list[Document]]] = {}
 
@@ -42,7 +46,8 @@ class Library:
         return not any(part.startswith(".") for part in file.relative_to(self.path).parts)
 
     def documents(self, emit: Emit) -> list[Document]:
-        return [document for file in self.files() for document in self._current(file, emit)]
+        with self._lock:
+            return [document for file in self.files() for document in self._current(file, emit)]
 
     def _current(self, file: Path, emit: Emit) -> list[Document]:
         name = one_line(file.name if file == self.path else file.relative_to(self.path).as_posix())
@@ -51,11 +56,19 @@ class Library:
             version = (status.st_mtime_ns, status.st_size)
             if file not in self._read or self._read[file][0] != version:
                 self._read[file] = (version, [])
-                self._read[file] = (version, read_file(file, name))
+                self._read[file] = (version, self._extracted(file, name, version))
         except (Unreadable, OSError) as error:
             emit(Notice(f"Skipped {name}: {error.strerror if isinstance(error, OSError) else error}"))
             return []
         return self._read[file][1]
+
+    def _extracted(self, file: Path, name: str, version: tuple[int, int]) -> list[Document]:
+        key = ["file", file, name, version]
+        if cached := self._cache.get(key, FILE_SECONDS):
+            return list(map(Document.from_dict, cached))
+        documents = read_file(file, name)
+        self._cache.put(key, [document.to_dict() for document in documents], FILE_SECONDS)
+        return documents
 
 
 def read_file(file: Path, name: str) -> list[Document]:

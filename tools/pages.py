@@ -11,6 +11,7 @@ from citations.ledger import Document
 from citations.text import one_line
 from citations.urls import site_of
 from providers.runtime import in_thread, load
+from tools.cache import WEB_SECONDS, Cache
 from tools.errors import Unreadable
 from tools.formats.plain import unwrapped
 
@@ -22,7 +23,8 @@ _MARKUP = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*<")
 
 
 class PageReader:
-    def __init__(self, allowed_hosts: Collection[str] = ()) -> None:
+    def __init__(self, allowed_hosts: Collection[str] = (), cache: Cache | None = None) -> None:
+        self._cache = cache or Cache(None)
         self._allowed_hosts = allowed_hosts
         self._downloader: Downloader | None = None
         self._preparing = asyncio.Lock()
@@ -35,7 +37,17 @@ class PageReader:
                 self._downloader = await in_thread(module.Downloader, self._allowed_hosts)
             return self._downloader
 
-    async def read(self, url: str, seconds: float, fallback_title: str = "") -> Document:
+    async def read(self, url: str, seconds: float, fallback_title: str = "", max_age: float = WEB_SECONDS) -> Document:
+        # A page read from a private host must not be served to a run that may not read it.
+        key = ["page", url.partition("#")[0], sorted(self._allowed_hosts)]
+        if cached := await in_thread(self._cache.get, key, max_age):
+            return Document.from_dict(cached)
+        document = await self._fetch(url, seconds, fallback_title)
+        if document.read == "full":
+            await in_thread(lambda: self._cache.put(key, document.to_dict(), WEB_SECONDS))
+        return document
+
+    async def _fetch(self, url: str, seconds: float, fallback_title: str) -> Document:
         downloader = await self.prepare()
         try:
             async with asyncio.timeout(seconds) as timeout:

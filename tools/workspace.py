@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from citations.factual import asks_for_a_summary
 from citations.ledger import Document, Ledger, Passage
-from citations.text import one_line
+from citations.text import one_line, words
 from citations.urls import page_key, url_spans, with_scheme, without_urls
 from citations.vocabulary import stems
 from providers.model import Notice
 from providers.runtime import in_thread, together
+from tools.cache import NEWS_SECONDS, WEB_SECONDS
 from tools.errors import ToolError, Unreadable
 from tools.events import Emit, PageRead, Searching
-from tools.gathering import Gathering, Patience
+from tools.gathering import GOOD_COVERAGE, Gathering, Patience
 from tools.library import Library
 from tools.pages import PageReader
 from tools.ranking import Query, rank
@@ -22,6 +23,15 @@ from tools.selection import select, strong
 MOST_QUERIES = 5
 MOST_TYPED_URLS = 10
 NAMED_PAGE_SECONDS = 45.0
+_NOW = frozenset(
+    words(
+        "today tonight now latest current currently breaking live news yesterday اليوم الآن آخر أحدث حاليا عاجل أخبار أمس"
+    )
+)
+
+
+def asks_for_news(question: str) -> bool:
+    return not _NOW.isdisjoint(words(question))
 
 
 @dataclass
@@ -43,6 +53,7 @@ class Workspace:
     question: str
     sources: Sources
     emit: Emit
+    news: bool = False
     tokens: int = 2500
     """What the next tool result may cost."""
     estimate: Callable[[str], int] = lambda text: len(text) // 4
@@ -67,6 +78,21 @@ class Workspace:
         topic = one_line(without_urls(self.question))
         return "" if asks_for_a_summary(topic) else topic
 
+    @property
+    def is_private(self) -> bool:
+        """Whether the user's own files may be in what the model is sent."""
+        return bool(self.sources.library) or any(document.url.startswith("file:") for document in self.ledger)
+
+    @property
+    def _max_age(self) -> float:
+        return NEWS_SECONDS if self.news else WEB_SECONDS
+
+    def absorb(self, other: "Workspace") -> None:
+        """Count a sub-question's searches and problems as this question's."""
+        self.searches += other.searches
+        self.failed_searches += other.failed_searches
+        self.problems += other.problems
+
     async def read_what_was_named(self) -> list[Passage]:
         """The URLs in the question or, if it asks for a summary of nothing else, the user's files."""
         spans = url_spans(self.question, bare_sites=True)
@@ -90,13 +116,12 @@ class Workspace:
         if not queries:
             raise ToolError("nothing new to search for; answer from the passages you have, or ask something else")
         self.searches += len(queries)
+        earlier = [document for document in self.ledger if self._may_reuse(document)]
         found = await self._search_web(queries)
         files = await self.files()
         everything = list(dict.fromkeys(document for documents in found for document in documents))
-        # A page that one query found may serve another. If a query's own words match nothing, as when the
-        # pages are in another language, its own results still deserve a look.
         pools = [
-            await in_thread(_matching, query, [*everything, *files]) or own
+            await in_thread(_pool, query, [*everything, *files], own, earlier)
             for query, own in zip(queries, found, strict=True)
         ]
         return await self._show(list(zip(queries, pools, strict=True)), found=found)
@@ -107,13 +132,24 @@ class Workspace:
 
     async def files(self) -> list[Document]:
         library = self.sources.library
-        return await in_thread(library.documents, self.emit) if library else []
+        return list(map(self.ledger.same_as, await in_thread(library.documents, self.emit))) if library else []
+
+    def _may_reuse(self, document: Document) -> bool:
+        """Whether a source from earlier in the conversation may answer this question. Files are searched afresh."""
+        web = self.sources.web
+        if web is None or document.url.startswith("file:") or (self.news and not document.is_current(NEWS_SECONDS)):
+            return False
+        return (
+            web.filters.allows_url(document.url)
+            and web.filters.allows_date(document)
+            and self.ledger.at(document.url) is document
+        )
 
     async def _search_web(self, queries: Sequence[Query]) -> list[list[Document]]:
         sources = self.sources
         if sources.web is None:
             return [[] for _ in queries]
-        gathering = Gathering(sources.web, sources.reader, self.ledger, sources.patience, self.emit)
+        gathering = Gathering(sources.web, sources.reader, self.ledger, sources.patience, self.emit, self._max_age)
         found = await gathering.run(queries)
         self.problems += gathering.failures
         self.failed_searches += len(gathering.failures)
@@ -158,21 +194,29 @@ class Workspace:
         raise ToolError(f"{name} is not a known source; give a source number from a search result")
 
     async def _read_typed(self, url: str) -> Document | None:
-        number = self.ledger.number_at(url)
+        known = self.ledger.at(url)
         try:
-            return self.ledger[number] if number and self.ledger[number].read != "snippet" else await self._read(url)
+            return known if known and known.is_current(self._max_age) else await self._read(url)
         except Unreadable as problem:
             self.problems.append(f"Could not read {url}: {problem}.")
             return None
 
     async def _read(self, url: str) -> Document:
-        document = await self.sources.reader.read(url, NAMED_PAGE_SECONDS)
+        document = self.ledger.same_as(await self.sources.reader.read(url, NAMED_PAGE_SECONDS, max_age=self._max_age))
         self.ledger.alias(url, self.ledger.add(document))
         self.emit(PageRead(url))
         return document
 
 
-def _matching(query: Query, documents: list[Document]) -> list[Document]:
-    """All the documents if any has a word of the query, and otherwise none."""
-    matches = any(query.coverage(passage.folded) for document in documents for passage in document.passages)
-    return documents if matches else []
+def _pool(query: Query, found: list[Document], own: list[Document], earlier: list[Document]) -> list[Document]:
+    """What to rank for a query: all that was found, and any earlier source that matches it well.
+
+    If its words match nothing, as when the pages are in another language, its own results still deserve a look.
+    """
+
+    def covers(document: Document, share: float) -> bool:
+        return any(query.coverage(passage.folded) > share for passage in document.passages)
+
+    fresh = found if any(covers(document, 0) for document in found) else own
+    urls = {document.url for document in fresh}
+    return fresh + [document for document in earlier if document.url not in urls and covers(document, GOOD_COVERAGE)]

@@ -82,12 +82,12 @@ class Auditing:
         draft = resolve(report.markdown, ledger)
         checked = await Checker(self._settings, model, usage, self._emit, own_draft=False).check(draft, ledger)
         published = publish(checked, ledger)
-        reviewer = model if usage.model_calls else None
+        reviewer = model.current(small=True) if model and usage.model_calls else None
         return Report(
             question=f"Check of {one_line(file.name)}" if file else "Check of a report",
             language=self._settings.language or guess_language(published.answer[:2000]),
             provider=reviewer.provider.name if reviewer else "none",
-            model=reviewer.name_of(small=True) if reviewer else None,
+            model=reviewer.name if reviewer else None,
             status="complete",
             kind="audit",
             answer=published.answer,

@@ -26,13 +26,21 @@ class Checked:
 class Checker:
     """Our own draft may be corrected and gets one review call. Someone else's is left as it is, and gets enough."""
 
-    def __init__(self, settings: Settings, model: Model | None, usage: Usage, emit: Emit, *, own_draft: bool) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        model: Model | None,
+        usage: Usage,
+        emit: Emit,
+        *,
+        own_draft: bool,
+        private: bool = True,
+    ) -> None:
         self._settings = settings
         self._emit = emit
         self._own_draft = own_draft
         self._reviewer = None
         if model and settings.check in ("auto", "model"):
-            private = bool(settings.docs) or not own_draft
             self._reviewer = Reviewer(model, usage, emit, private, own_draft, most_calls=1 if own_draft else None)
 
     @property

@@ -79,7 +79,7 @@ class Reviewer:
     def _fitting(
         self, claims: Sequence[Claim], passages: dict[int, list[Passage]], ledger: Ledger
     ) -> tuple[Sequence[Claim], Request]:
-        budget = self.model.budget_of(small=True)
+        budget = self.model.current(small=True).budget
         batch = claims[: max(1, budget.output_tokens // _OUTPUT_TOKENS_A_CLAIM)]
         while True:
             evidence = present({passage for claim in batch for passage in passages[id(claim)]}, ledger)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from research_agent.cli.choosing import pick_provider
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
+from research_agent.memory.store import Store
 from research_agent.saving import Destination
 from research_agent.settings import load_settings
 from research_agent.terminal.screen import Screen
@@ -24,17 +26,26 @@ def run(
     strict: bool,
     output: Path | None,
     force: bool,
+    resume: bool,
+    session_id: str | None,
     **options: Any,
 ) -> int:
     destination = Destination(output, replace=force) if output else None
+    saved = Store(environment.folders.data).load(session_id) if resume or session_id is not None else None
+    if saved:
+        options |= {name: value for name, value in saved.options.items() if not options[name]}
+    has_files = bool(options["docs"]) or bool(saved and any(each.url.startswith("file:") for each in saved.ledger))
     is_repl = question is None and sys.stdin.isatty()
-    options["provider"] = pick_provider(environment, screen, options, offer_menu=is_repl)
-    session = Session(load_settings(environment, **options), environment, screen, destination, strict=strict)
+    options["provider"] = pick_provider(
+        environment, screen, options["provider"], options["model"], has_files=has_files, offer_menu=is_repl
+    )
+    settings = replace(load_settings(environment, **options), confirm_plans=sys.stdin.isatty() and sys.stderr.isatty())
+    session = Session(settings, environment, screen, destination, saved, strict=strict)
     if is_repl:
         from research_agent.cli.repl import Repl
 
         return Repl(session).run()
-    codes = [session.ask(each) for each in (_piped_questions() if question is None else [question])]
+    codes = [session.finish(), *map(session.ask, _piped_questions() if question is None else [question])]
     return next(filter(None, codes), 0)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,6 @@ def run(
     *,
     report: Path | None,
     pairs: Path | None,
-    as_json: bool,
     output: Path | None,
     force: bool,
     **options: Any,
@@ -39,12 +39,12 @@ def run(
     named = named_provider(environment, options["provider"], options["model"])
     needs_model = options["check"] in (None, "auto", "model")
     options["provider"] = (named or default_provider(environment)) if needs_model else NO_PROVIDER
-    settings = load_settings(environment, **options, web=False, may_send_files=bool(named))
+    settings = replace(load_settings(environment, **options, depth="standard", web=False), may_send_files=bool(named))
     session = Session(settings, environment, screen, destination, strict=True)
-    return session.audit(report) if report else _check_pairs(session, pairs or Path("-"), as_json)
+    return session.audit(report) if report else _check_pairs(session, pairs or Path("-"))
 
 
-def _check_pairs(session: Session, file: Path, as_json: bool) -> int:
+def _check_pairs(session: Session, file: Path) -> int:
     screen, conversation = session.screen, session.conversation
     checker = Checker(conversation.settings, conversation.model, Usage(), screen.announce, own_draft=False)
     codes: set[int] = set()
@@ -68,7 +68,7 @@ def _check_pairs(session: Session, file: Path, as_json: bool) -> int:
             for row in rows:
                 line = (
                     json.dumps(row, ensure_ascii=False)
-                    if as_json
+                    if screen.as_json
                     else f"{row['id']}: {row['verdict']}. {row['reason']}"
                 )
                 screen.print_line(line)

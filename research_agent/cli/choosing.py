@@ -1,8 +1,7 @@
 """Deciding which provider a run uses, asking only on a terminal."""
 
 import sys
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
@@ -14,23 +13,25 @@ from research_agent.terminal.screen import Screen
 from research_agent.translation import translate
 
 
-def pick_provider(environment: Environment, screen: Screen, options: Mapping[str, Any], *, offer_menu: bool) -> str:
-    if named := named_provider(environment, options["provider"], options["model"]):
+def pick_provider(
+    environment: Environment, screen: Screen, name: str | None, model: str | None, *, has_files: bool, offer_menu: bool
+) -> str:
+    if named := named_provider(environment, name, model):
         return named
     keyed = providers_with_keys(environment)
     if not keyed:
-        if options["model"]:
+        if model:
             raise SettingsError("--model needs a provider. Name one with --provider.")
         screen.say(
             "No model key is set, so the sources are quoted. For written reports, set GROQ_API_KEY or GEMINI_API_KEY."
         )
         return NO_PROVIDER
     if offer_menu and len(keyed) > 1:
-        if options["docs"]:
+        if has_files:
             screen.say("Passages from your files will be sent to the provider that you choose.", "yellow")
         return provider_menu(keyed, screen)
     provider = keyed[0]
-    if not options["docs"]:
+    if not has_files:
         return provider.name
     if sys.stdin.isatty() and sys.stderr.isatty():
         agreed = screen.confirm(f"Send passages from your files to {provider.title}?")

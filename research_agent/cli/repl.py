@@ -19,8 +19,9 @@ from research_agent.cli.choosing import provider_menu
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.errors import ResearchError
 from research_agent.render.markdown import why_markdown
+from research_agent.report import Report
 from research_agent.saving import Destination, timestamped
-from research_agent.settings import choose_model, providers_with_keys
+from research_agent.settings import choose_models, providers_with_keys
 from research_agent.terminal.layout import BOLD, CODE, Layout
 from research_agent.terminal.rtl.paragraph import Line
 from research_agent.terminal.views import source_lines
@@ -52,6 +53,7 @@ class Repl:
         prompt = self._prompt()
         self._announce_model()
         self._screen.say("Type a question, /help, or exit.")
+        self._attempt(self._session.finish)
         while True:
             try:
                 line = prompt.prompt(pre_run=self._session.warm_up).strip()
@@ -62,12 +64,21 @@ class Repl:
             self._echo(line)
             if line.lower() in EXIT_WORDS:
                 return 0
-            try:
-                self._handle(line)
-            except (KeyboardInterrupt, click.Abort):
-                self._screen.say("Cancelled. The conversation is kept.")
-            except ResearchError as error:
-                self._screen.error(str(error))
+            self._attempt(partial(self._handle, line))
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except (KeyboardInterrupt, click.Abort):
+            self._screen.say("Cancelled. The conversation is kept.")
+        except ResearchError as error:
+            self._screen.error(str(error))
+
+    def _last_cited(self) -> Report:
+        for report in reversed(self._session.conversation.reports):
+            if report.sources:
+                return report
+        raise ResearchError("No sources have been cited yet.")
 
     def _handle(self, line: str) -> None:
         if command := _COMMAND.fullmatch(line):
@@ -102,7 +113,8 @@ class Repl:
         return FileHistory(file)
 
     def _announce_model(self) -> None:
-        model = self._session.conversation.model
+        chain = self._session.conversation.model
+        model = chain.current() if chain else None
         self._screen.say(f"Using {model.name} on {model.provider.title}." if model else "Using no model.")
 
     def _help(self, _: str) -> None:
@@ -113,31 +125,27 @@ class Repl:
     def _provider(self, argument: str) -> None:
         environment = self._session.environment
         name, _, model = (argument or provider_menu(providers_with_keys(environment), self._screen)).partition(" ")
-        self._session.conversation.use(choose_model(environment, name, model.strip() or None))
+        self._session.conversation.use(choose_models(environment, name, model.strip() or None))
         self._announce_model()
 
     def _sources(self, _: str) -> None:
-        if report := self._session.last_report:
-            self._screen.draw(partial(source_lines, report.sources, report.language))
-        else:
-            self._screen.say("No sources have been cited yet.")
+        report = self._last_cited()
+        self._screen.draw(partial(source_lines, report.sources, report.language))
 
     def _why(self, argument: str) -> None:
-        report, number = self._session.last_report, argument.strip("[] ")
-        if report is None:
-            raise ResearchError("No sources have been cited yet.")
+        report, number = self._last_cited(), argument.strip("[] ")
         if not number.isdecimal() or not 1 <= int(number) <= len(report.sources):
             raise ResearchError(f"Give a source's number, from 1 to {len(report.sources)}, as in /why 1.")
         self._screen.draw(partial(source_lines, [report.sources[int(number) - 1]], report.language))
         self._screen.draw(lambda layout: layout.markdown(why_markdown(report, int(number))))
 
     def _save(self, argument: str) -> None:
-        if not self._session.reports:
+        if not (reports := self._session.conversation.reports):
             raise ResearchError("There is no report to save yet.")
         file = Path(argument.strip("\"' ")).expanduser()
         file = timestamped(file) if file.is_dir() else file
         if not file.exists() or self._screen.confirm(f"Replace {file}?"):
-            self._session.save(Destination(file, replace=file.exists()), self._session.reports[-1:])
+            self._session.save(Destination(file, replace=file.exists()), reports[-1:])
 
     def _echo(self, line: str) -> None:
         """The prompt shows text in the order typed, so it is erased and drawn again in reading order."""
@@ -151,5 +159,4 @@ class Repl:
 
     def _new(self, _: str) -> None:
         self._session.conversation.restart()
-        self._session.last_report = None
         self._screen.say("Started a new conversation.")

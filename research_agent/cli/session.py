@@ -2,18 +2,22 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from research_agent.blocking import Bridge
 from research_agent.checking.auditing import read_report
 from research_agent.checking.local_model import load_model
+from research_agent.cli.planning import review_plan
 from research_agent.conversation import Conversation
 from research_agent.environment import Environment
 from research_agent.errors import ResearchError, SettingsError
 from research_agent.events import Event
 from research_agent.language import guess_language
+from research_agent.memory.store import Saved
 from research_agent.report import Report
 from research_agent.saving import Destination, timestamped
+from research_agent.services import Services
 from research_agent.settings import Settings
 from research_agent.terminal.screen import Screen
 
@@ -28,15 +32,15 @@ class Session:
         environment: Environment,
         screen: Screen,
         destination: Destination | None,
+        saved: Saved | None = None,
         *,
         strict: bool,
     ) -> None:
         self.environment = environment
         self.screen = screen
-        self.conversation = Conversation(settings)
+        self.conversation = Conversation(Services(settings), saved)
         self.bridge = Bridge()
-        self.last_report: Report | None = None
-        self.reports: list[Report] = []
+        self._printed: list[Report] = []
         self._destination = destination
         self._autosave = _autosave_folder(environment)
         self._strict = strict
@@ -51,6 +55,14 @@ class Session:
         self.screen.language = self.conversation.settings.language or guess_language(question)
         return self._show(lambda: self.conversation.ask(question))
 
+    def finish(self) -> int:
+        """Finish the question that an earlier run left unfinished, if there is one."""
+        if (question := self.conversation.unfinished) is None:
+            return 0
+        self.screen.language = self.conversation.settings.language or guess_language(question)
+        self.screen.say(f"Finishing the last question: {question}")
+        return self._show(self.conversation.finish)
+
     def audit(self, file: Path) -> int:
         return self._show(lambda: self.conversation.audit(read_report(file), file))
 
@@ -58,13 +70,12 @@ class Session:
         """Show the report, or why there is none, and return the exit code."""
         try:
             with closing(self.bridge.iterate(start())) as events:
-                report = self.screen.follow(events)
+                report = self.screen.follow(events, partial(review_plan, screen=self.screen))
         except ResearchError as error:
             self.screen.error(str(error))
             return error.exit_code
         self.screen.show(report)
-        if report.sources:
-            self.last_report = report
+        self._offer_to_resume()
         if not self._keep(report) or report.status != "complete":
             return 1
         return DOUBTFUL if self._strict and any(claim.verdict != "supported" for claim in report.claims) else 0
@@ -73,14 +84,20 @@ class Session:
         destination.save(reports)
         self.screen.say(f"Saved {destination.file}.")
 
+    def _offer_to_resume(self) -> None:
+        if self.conversation.unfinished and self.conversation.id:
+            self.screen.say(
+                f"To finish this question later, run: research-agent --session {self.conversation.id}", "yellow"
+            )
+
     def _keep(self, report: Report) -> bool:
         """Save a report wherever the run saves them. It is on the screen already, so a failure loses nothing."""
         if not report.answer:
             return True
-        self.reports.append(report)
+        self._printed.append(report)
         try:
             if self._destination:
-                self.save(self._destination, self.reports)
+                self.save(self._destination, self._printed)
             if self._autosave:
                 self.save(Destination(timestamped(self._autosave)), [report])
         except ResearchError as error:

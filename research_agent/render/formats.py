@@ -7,8 +7,6 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from citations.markdown import escape
-from citations.text import one_line
 from research_agent.errors import SettingsError
 from research_agent.render.markdown import to_markdown
 from research_agent.render.references import to_bibtex, to_csl
@@ -18,7 +16,7 @@ Renderer = Callable[[Sequence[Report]], str | bytes]
 
 
 def _markdown(reports: Sequence[Report]) -> str:
-    return "\n---\n\n".join(f"# {escape(one_line(report.question))}\n\n{to_markdown(report)}" for report in reports)
+    return "\n---\n\n".join(to_markdown(report, titled=True) for report in reports)
 
 
 def _json(reports: Sequence[Report]) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from citations.markdown import escape
+from citations.text import one_line
 from research_agent.render.wording import Remark, remarks, shortened, source_details, summary_line, with_marks
 from research_agent.report import Report, Source
 from research_agent.translation import translate
@@ -11,8 +12,8 @@ VERDICT_MARK = re.compile(r"(⟨[^⟨⟩\n]{1,24}⟩)")
 _CHECKS = re.compile(r"^<!-- checks -->\n.*?^<!-- /checks -->$", re.MULTILINE | re.DOTALL)
 
 
-def to_markdown(report: Report) -> str:
-    blocks = [marked_answer(report)]
+def to_markdown(report: Report, *, titled: bool = False) -> str:
+    blocks = [f"# {escape(one_line(report.question))}" * titled, marked_answer(report)]
     if checks := checks_markdown(report):
         blocks.append(f"<!-- checks -->\n{checks}\n<!-- /checks -->")
     return "\n\n".join(filter(None, [*blocks, sources_markdown(report)])) + "\n"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from citations.text import one_line, replaced
+from research_agent.events import PartProgress
 from research_agent.report import Claim, Evidence, Report, Source, Usage
 from research_agent.translation import translate
 
@@ -27,6 +28,10 @@ def source_details(source: Source, language: str) -> list[str]:
 def usage_line(usage: Usage) -> str:
     tokens = usage.input_tokens + usage.output_tokens
     return f"Model calls: {usage.model_calls} · tokens: {tokens:,} · searches: {usage.searches} · {usage.seconds:.1f} s"
+
+
+def part_line(part: PartProgress, language: str) -> str:
+    return f"{part.number}. ({translate(part.state, language)}) {part.question}"
 
 
 def summary_line(report: Report) -> str:

@@ -8,7 +8,8 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import SegmentLines
 
 from citations.urls import site_of
-from research_agent.events import Checking, Event, PageRead, Preview, Searching, Thinking, Waiting
+from research_agent.events import Checking, Event, PageRead, PartProgress, Preview, Searching, Thinking, Waiting
+from research_agent.render.wording import part_line
 from research_agent.terminal.layout import DIM, Layout
 from research_agent.terminal.rtl.modes import Mode
 from research_agent.translation import translate
@@ -23,6 +24,7 @@ class Progress:
         self._mode = mode
         self._language = language
         self._activity = "Starting"
+        self._parts: dict[int, str] = {}
         self._queries: list[str] = []
         self._pages: list[PageRead] = []
         self._preview = ""
@@ -41,13 +43,15 @@ class Progress:
                 self._pages.append(event)
             case Waiting(seconds, reason):
                 self._wait_ends, self._wait_reason, self._preview = time.monotonic() + seconds, reason, ""
+            case PartProgress(number):
+                self._parts[number] = part_line(event, self._language)
             case Checking():
                 self._activity = "Checking sentences against their sources"
             case Preview(markdown):
                 self._preview = markdown
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        lines = [f"Search: {query}" for query in self._queries[-_QUERIES_SHOWN:]]
+        lines = list(self._parts.values()) or [f"Search: {query}" for query in self._queries[-_QUERIES_SHOWN:]]
         if self._pages:
             read = sum(page.problem is None for page in self._pages)
             lines.append(f"Pages read: {read} of {len(self._pages)} ({site_of(self._pages[-1].url)})")

@@ -4,15 +4,15 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from citations.text import one_line
-from research_agent.events import Event, Finished, Notice, Waiting
+from research_agent.events import Event, Finished, Notice, PartProgress, PlanProposed, Waiting
 from research_agent.render.markdown import to_markdown
-from research_agent.render.wording import usage_line
+from research_agent.render.wording import part_line, usage_line
 from research_agent.report import Report
 from research_agent.terminal.rtl.modes import Mode
 from research_agent.translation import translate
@@ -27,7 +27,7 @@ class Screen:
     def __init__(self, *, as_json: bool = False, mode: Mode = "logical", language: str = "en") -> None:
         self.mode = mode
         self.language = language
-        self._as_json = as_json
+        self.as_json = as_json
         self._printed_a_report = False
         self._said: set[str] = set()
 
@@ -36,6 +36,12 @@ class Screen:
         from research_agent.terminal.display import Display
 
         return Display(self.mode, stderr=True)
+
+    @cached_property
+    def _out(self) -> "Display":
+        from research_agent.terminal.display import Display
+
+        return Display(self.mode, stderr=False)
 
     def draw(self, drawing: "Drawing") -> None:
         self._err.draw(drawing)
@@ -65,6 +71,8 @@ class Screen:
         """What is worth a line when there is no live display."""
         if isinstance(event, Notice):
             self.say_once(event.text)
+        elif isinstance(event, PartProgress) and event.state in ("done", "nothing found"):
+            self.say(part_line(event, self.language))
         elif isinstance(event, Waiting) and event.for_rate_limit:
             self.say(f"{event.reason}; trying again in {math.ceil(event.seconds)} s")
 
@@ -72,33 +80,44 @@ class Screen:
         """Controls that JSON leaves as they are get escaped too."""
         print(_CONTROLS.sub(lambda match: json.dumps(match[0])[1:-1], line), flush=True)
 
-    def follow(self, events: Iterable[Event]) -> Report:
+    def print_lines(self, lines: Iterable[str]) -> None:
+        if sys.stdout.isatty():
+            self._out.draw(lambda layout: [drawn for line in lines for drawn in layout.for_interface("en").text(line)])
+        else:
+            sys.stdout.writelines(f"{line}\n" for line in lines)
+
+    def follow(self, events: Iterable[Event], review_plan: Callable[[PlanProposed], Sequence[str]]) -> Report:
         """Show a question's progress, and return its report."""
         self._said.clear()
         with ExitStack() as stack:
-            update: Callable[[Event], None] = self.announce
-            if sys.stderr.isatty() and self._err.can_redraw:
-                update = stack.enter_context(self._err.progress(self.language))
+            update = self._start_progress(stack)
             for event in events:
                 if isinstance(event, Finished):
                     report = event.report
+                elif isinstance(event, PlanProposed):
+                    stack.close()
+                    event.decide(review_plan(event))
+                    update = self._start_progress(stack)
                 else:
                     (self.announce if isinstance(event, Notice) else update)(event)
         return report
 
-    def show(self, report: Report) -> None:
-        if self._as_json:
+    def _start_progress(self, stack: ExitStack) -> Callable[[Event], None]:
+        is_live = sys.stderr.isatty() and self._err.can_redraw
+        return stack.enter_context(self._err.progress(self.language)) if is_live else self.announce
+
+    def show(self, report: Report, *, titled: bool = False) -> None:
+        if self.as_json:
             self.print_line(json.dumps(report.to_dict(), ensure_ascii=False))
         if report.status == "no_sources":
             self.error(" ".join(translate(note, self.language) for note in report.notes))
-        if self._as_json or report.status == "no_sources":
+        if self.as_json or report.status == "no_sources":
             return
         if sys.stdout.isatty():
-            from research_agent.terminal.display import Display
             from research_agent.terminal.views import report_lines
 
-            Display(self.mode, stderr=False).draw(lambda layout: report_lines(report, layout))
+            self._out.draw(lambda layout: report_lines(report, layout, titled=titled))
         else:
-            print("\n---\n\n" * self._printed_a_report + to_markdown(report), end="", flush=True)
+            print("\n---\n\n" * self._printed_a_report + to_markdown(report, titled=titled), end="", flush=True)
         self._printed_a_report = True
         self.say(usage_line(report.usage))

@@ -13,8 +13,9 @@ from research_agent.terminal.rtl.paragraph import FSI, PDI, Line
 from research_agent.translation import translate
 
 
-def report_lines(report: Report, layout: Layout) -> list[Line]:
-    lines = layout.markdown(marked_answer(report))
+def report_lines(report: Report, layout: Layout, *, titled: bool = False) -> list[Line]:
+    lines = [[], *layout.text(report.question, BOLD + CODE), []] if titled else []
+    lines += layout.markdown(marked_answer(report))
     if checks := checks_markdown(report):
         lines += [[], *layout.for_interface(report.language).markdown(checks)]
     if report.sources:

@@ -1,7 +1,7 @@
 """Web search: back ends behind one interface, tried in order."""
 
 import asyncio
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -14,8 +14,10 @@ from providers.messages import Endpoint
 from providers.model import Notice
 from providers.retry import with_retries
 from providers.runtime import Clock, in_thread, load
+from tools.cache import WEB_SECONDS, Cache
 from tools.errors import SearchFailed, SearchKeyRefused
 from tools.events import Emit
+from tools.search.filters import Filters
 
 RESULTS = 5
 LONGEST_QUERY = 400
@@ -31,8 +33,10 @@ class SearchResult:
 
 class Backend(Protocol):
     title: str
+    cannot_apply: tuple[str, ...]
+    """Which of --since, --news and --site it cannot apply, or only roughly."""
 
-    async def search(self, query: str) -> Iterable[SearchResult]:
+    async def search(self, query: str, filters: Filters) -> Iterable[SearchResult]:
         """Fails with Transient if another try may help, and otherwise with SearchFailed."""
 
     async def close(self) -> None: ...
@@ -48,10 +52,13 @@ def results_from(rows: object, *, url: str, title: str, snippet: str) -> list[Se
 
 
 class WebSearch:
-    def __init__(self, order: Sequence[str], endpoints: Mapping[str, Endpoint], clock: Clock) -> None:
-        self._order = order
-        self._endpoints = endpoints
+    def __init__(self, services: Mapping[str, Endpoint], filters: Filters, clock: Clock, cache: Cache) -> None:
+        """`services` are in fallback order."""
+        self.filters = filters
+        self._services = services
+        self._order = list(services)
         self._clock = clock
+        self._cache = cache
         self._backends: dict[str, Backend] = {}
         self._connecting = asyncio.Lock()
 
@@ -60,37 +67,60 @@ class WebSearch:
         async with self._connecting:
             if name not in self._backends:
                 module = await load(BACKEND_MODULES[name])
-                self._backends[name] = await in_thread(module.connect, self._endpoints.get(name))
+                self._backends[name] = await in_thread(module.connect, self._services[name])
             return self._backends[name]
 
-    async def search(self, query: str, emit: Emit) -> list[SearchResult]:
+    async def search(self, query: str, emit: Emit, max_age: float = WEB_SECONDS) -> list[SearchResult]:
         """The results of the first back end that has any. Fails only if none of them answered."""
         if len(query) > LONGEST_QUERY:
             query = query[: LONGEST_QUERY + 1].rsplit(" ", 1)[0][:LONGEST_QUERY]
+        key = ["search", query, self.filters, [(name, endpoint.url) for name, endpoint in self._services.items()]]
+        if cached := await in_thread(self._cache.get, key, max_age):
+            results, caveats = [SearchResult(**row) for row in cached["results"]], cached["caveats"]
+        else:
+            results, caveats = await self._first_answer(query, emit)
+            if results:
+                await in_thread(
+                    self._cache.put, key, {"results": list(map(vars, results)), "caveats": caveats}, WEB_SECONDS
+                )
+        for caveat in caveats:
+            emit(Notice(caveat))
+        return results
+
+    async def _first_answer(self, query: str, emit: Emit) -> tuple[list[SearchResult], list[str]]:
         failures: list[SearchFailed] = []
         for name in self._order:
             is_last = name == self._order[-1]
             try:
-                if results := await self._ask(await self.prepare(name), query, emit, 3 if is_last else 1):
-                    return results
+                backend = await self.prepare(name)
+                if results := await self._ask(backend, query, emit, 3 if is_last else 1):
+                    return results, self._caveats(backend)
             except SearchFailed as failure:
                 failures.append(failure)
                 if not is_last:
                     emit(Notice(f"{failure} Trying the next search service."))
         if len(failures) < len(self._order):
-            return []
+            return [], []
         refused = any(isinstance(failure, SearchKeyRefused) for failure in failures)
         raise (SearchKeyRefused if refused else SearchFailed)(" ".join(map(str, failures)))
 
     async def _ask(self, backend: Backend, query: str, emit: Emit, attempts: int) -> list[SearchResult]:
         try:
-            found = await with_retries(backend.title, partial(backend.search, query), self._clock, emit, attempts)
+            found = await with_retries(
+                backend.title, partial(backend.search, query, self.filters), self._clock, emit, attempts
+            )
         except Unreachable as error:
             raise SearchFailed(f"Could not reach {backend.title}. Check your network connection.") from error
         except Transient as error:
             raise SearchFailed(f"{backend.title} is busy or failing. Try again shortly.") from error
-        usable = [(url, result) for result in found if (url := _usable_url(result.url))]
+        usable = [
+            (url, result) for result in found if (url := _usable_url(result.url)) and self.filters.allows_url(url)
+        ]
         return [SearchResult(url, one_line(r.title), one_line(r.snippet)) for url, r in usable[:RESULTS]]
+
+    def _caveats(self, backend: Backend) -> list[str]:
+        asked = {"--since": self.filters.since, "--news": self.filters.news, "--site": self.filters.sites}
+        return [f"{backend.title} cannot fully apply {option}." for option in backend.cannot_apply if asked.get(option)]
 
     async def close(self) -> None:
         for backend in self._backends.values():

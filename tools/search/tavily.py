@@ -7,21 +7,31 @@ from providers.errors import RateLimited, Transient, Unreachable
 from providers.messages import Endpoint
 from tools.errors import SearchFailed, SearchKeyRefused
 from tools.search import RESULTS, Backend, SearchResult, results_from
+from tools.search.filters import Filters
 
 KEY_PAGE = "https://app.tavily.com"
 
 
 class Tavily:
     title = "Tavily"
+    cannot_apply: tuple[str, ...] = ()
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._keyless = not endpoint.key
         # Given None rather than "", the SDK would look for a key in the environment.
         self._client = AsyncTavilyClient(api_key=endpoint.key, api_base_url=endpoint.url)
 
-    async def search(self, query: str) -> list[SearchResult]:
+    async def search(self, query: str, filters: Filters) -> list[SearchResult]:
         try:
-            reply = await self._client.search(query, max_results=RESULTS, timeout=15)
+            reply = await self._client.search(
+                query,
+                max_results=RESULTS,
+                timeout=15,
+                include_domains=filters.sites or None,
+                exclude_domains=filters.excluded_sites or None,
+                start_date=filters.since and filters.since.isoformat(),
+                topic="news" if filters.news else None,
+            )
         except (errors.TavilyKeylessLimitError, errors.InvalidAPIKeyError, errors.ForbiddenError) as error:
             if self._keyless:
                 message = f"Tavily's keyless allowance is spent. Set TAVILY_API_KEY to a key from {KEY_PAGE}."

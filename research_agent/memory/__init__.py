@@ -1,0 +1,1 @@
+"""What a conversation remembers, in a prompt and on disk."""
