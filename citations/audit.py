@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citations.claims import Claim, split_claims
+from citations.derivation import derive
 from citations.draft import CITATION, NO_SOURCE, Draft, cite
 from citations.ledger import Document, Ledger
 from citations.markdown import escape
@@ -14,6 +15,8 @@ from citations.wording.compare import compare
 
 # Moving a marker asserts more than leaving a verdict does, so it takes a closer match.
 COVERAGE_TO_MOVE_A_MARKER = 0.85
+COVERAGE_BESIDE_A_CALCULATION = 0.3
+MOST_CALCULATIONS = 20
 MOST_SOURCES_TRIED = 40
 
 
@@ -23,12 +26,26 @@ def judge(claim: Claim, ledger: Ledger) -> Finding:
         return Finding("conflict", "Its marker names no source.", settled=True) if claim.labels else claim.finding
     readable = [document for document in documents if document.read != "none"]
     finding = compare(claim.text, readable, claim.passages(ledger)) if readable else None
+    if finding and finding.verdict != "supported" and ledger.calculations:
+        finding = _with_calculations(claim, readable, ledger) or finding
     if finding is None or (finding.verdict == "unconfirmed" and len(readable) < len(documents)):
         problem = next(document.problem for document in documents if document.read == "none")
         return Finding("unconfirmed", f"The source could not be read: {problem}.", settled=not readable)
     if finding.verdict == "unconfirmed" and all(document.read == "snippet" for document in documents):
         return replace(finding, reason=f"{finding.reason} Only a snippet of it was read.")
     return finding
+
+
+def _with_calculations(claim: Claim, documents: Sequence[Document], ledger: Ledger) -> Finding | None:
+    if (derivation := derive(claim.text, documents, ledger.calculations[-MOST_CALCULATIONS:])) is None:
+        return None
+    claim.derivation, rest = derivation, compare(derivation.rest, documents)
+    # Words such as "longer than" belong to the arithmetic, so the source cannot be expected to have them all.
+    if rest.doubted or rest.coverage < COVERAGE_BESIDE_A_CALCULATION:
+        return rest
+    return Finding(
+        "supported", "It was calculated from the source's figures.", derivation.quotes, coverage=rest.coverage
+    )
 
 
 def audit(draft: Draft, ledger: Ledger, *, move_markers: bool) -> list[Claim]:

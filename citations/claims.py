@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from citations.derivation import Derivation
 from citations.draft import CITATION, NO_SOURCE, labels_in
 from citations.factual import states_a_fact
 from citations.ledger import Document, Ledger, Passage
@@ -35,12 +36,22 @@ class Claim:
     is_row: bool = False
     finding: Finding = field(default_factory=lambda: Finding("uncited", "It cites no source.", settled=True))
     original: str | None = None
+    derivation: Derivation | None = None
     first_cited: Sequence[Document] = ()
     """Its sources before its marker was corrected, if it was."""
 
     @property
     def text(self) -> str:
         return plain(self.markdown)
+
+    @property
+    def asserted(self) -> str:
+        """What its sources must say: all of it, but for any figure that was calculated from them."""
+        return self.derivation.rest if self.derivation else self.text
+
+    @property
+    def arithmetic(self) -> list[str]:
+        return list(map(str, self.derivation.steps)) if self.derivation else []
 
     def documents(self, ledger: Ledger) -> list[Document]:
         return list(dict.fromkeys(ledger[label.source] for label in self.labels if label != NO_SOURCE))

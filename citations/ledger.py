@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from citations.text import Span, folded_words, passage_spans
 from citations.urls import page_key
@@ -61,6 +61,14 @@ class Passage:
         return folded_words(self.text)
 
 
+class Calculation(NamedTuple):
+    expression: str
+    result: float
+
+    def __str__(self) -> str:
+        return f"{self.expression} = {self.result:.12g}"
+
+
 class Ledger:
     """Numbers documents from 1. A number, and the passages under it, never change."""
 
@@ -68,6 +76,7 @@ class Ledger:
         self._documents = list(documents)
         self._numbers = {document: number for number, document in enumerate(self._documents, 1)}
         self._by_page = dict(aliases or {})
+        self.calculations: list[Calculation] = []
 
     @property
     def aliases(self) -> dict[str, int]:

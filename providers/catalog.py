@@ -13,12 +13,15 @@ class Provider:
     """A module with `connect(endpoint) -> Adapter`. It is imported at first use, since SDKs load slowly."""
     key_variable: str
     key_page: str
+    """Empty if it needs no key."""
     url_variable: str
     url: str
     default_models: tuple[str, ...]
     """The default, and then any smaller sibling with a quota of its own."""
     model_prefixes: tuple[str, ...]
     limits: Limits
+    is_free: bool = False
+    """Its key is used without being asked for, since that can cost nothing."""
 
     def owns(self, model: str) -> bool:
         return model.lower().startswith(self.model_prefixes)
@@ -35,6 +38,7 @@ GROQ = Provider(
     default_models=("openai/gpt-oss-120b", "openai/gpt-oss-20b"),
     model_prefixes=("openai/gpt-oss", "qwen/", "llama-", "meta-llama/", "moonshotai/", "groq/"),
     limits=Limits(request=8_000, output=1_500),
+    is_free=True,
 )
 GEMINI = Provider(
     name="gemini",
@@ -47,5 +51,43 @@ GEMINI = Provider(
     default_models=("gemini-3.8-flash", "gemini-3.5-flash-lite"),
     model_prefixes=("gemini", "models/gemini", "gemma-"),
     limits=Limits(request=60_000, output=4_000),
+    is_free=True,
 )
-PROVIDERS = {provider.name: provider for provider in (GROQ, GEMINI)}
+OPENAI = Provider(
+    name="openai",
+    title="OpenAI",
+    adapter_module="providers.openai",
+    key_variable="OPENAI_API_KEY",
+    key_page="https://platform.openai.com/api-keys",
+    url_variable="OPENAI_BASE_URL",
+    url="https://api.openai.com/v1",
+    default_models=("gpt-5.6-luna",),
+    model_prefixes=("gpt-4", "gpt-5", "gpt-6"),
+    limits=Limits(request=30_000, output=3_000),
+)
+OLLAMA = Provider(
+    name="ollama",
+    title="Ollama",
+    adapter_module="providers.openai",
+    key_variable="OLLAMA_API_KEY",
+    key_page="",
+    url_variable="OLLAMA_BASE_URL",
+    url="http://localhost:11434/v1",
+    default_models=("gpt-oss:20b",),
+    model_prefixes=(),
+    # Its default context. Past it, Ollama silently drops the oldest messages, the question among them.
+    limits=Limits(request=4_096, output=1_500),
+)
+HUGGING_FACE = Provider(
+    name="huggingface",
+    title="Hugging Face",
+    adapter_module="providers.openai",
+    key_variable="HF_TOKEN",
+    key_page="https://huggingface.co/settings/tokens",
+    url_variable="HF_BASE_URL",
+    url="https://router.huggingface.co/v1",
+    default_models=("openai/gpt-oss-120b",),
+    model_prefixes=(),
+    limits=Limits(request=30_000, output=3_000),
+)
+PROVIDERS = {provider.name: provider for provider in (GROQ, GEMINI, OPENAI, OLLAMA, HUGGING_FACE)}

@@ -1,12 +1,14 @@
-"""The chat-completions wire format, as plain data."""
+"""The chat-completions wire format, which Groq, OpenAI and compatible servers share."""
 
 import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from inspect import isawaitable
+from types import ModuleType
 from typing import Any
-from uuid import uuid4
 
-from providers.errors import ProviderError, Transient, parse_duration
+from providers.errors import ProviderError, Transient, Unreachable, classify, error_fields, parse_duration
 from providers.messages import (
     Allowance,
     AssistantMessage,
@@ -16,15 +18,62 @@ from providers.messages import (
     ToolCall,
     ToolResult,
     UserMessage,
+    new_call_id,
     parse_arguments,
 )
 
+_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _LEAKED_CALL = re.compile(
     r'^\s*<tool_call>|<\|channel\|>|\A\s*\{\s*"name":\s*"\w+",\s*"(?:arguments|parameters)"', re.MULTILINE
 )
 
 
-def request_body(model: str, request: Request) -> dict[str, Any]:
+@dataclass(frozen=True)
+class ChatAdapter:
+    """Groq's SDK and OpenAI's have the same shape, but exception classes of their own."""
+
+    sdk: ModuleType
+    client: Any
+    http_error: type[Exception]
+    options: Callable[[str, Request], dict[str, Any]]
+
+    async def generate(self, model: str, request: Request, on_text: Callable[[str], None]) -> Reply:
+        reply, response = _StreamedReply(on_text), None
+        try:
+            body = _request_body(model, request) | self.options(model, request)
+            response = await self.client.chat.completions.with_raw_response.create(**body)
+            parsed = response.parse()
+            async with await parsed if isawaitable(parsed) else parsed as stream:
+                async for chunk in stream:
+                    reply.add(chunk.to_dict(warnings=False))
+        except self.sdk.APIConnectionError as error:
+            raise (Transient("the reply broke off") if response else Unreachable(str(error))) from error
+        except self.sdk.APIError as error:
+            fields = error_fields(error.body)
+            if fields.get("code") in ("tool_use_failed", "output_parse_failed"):
+                return _refused_call(fields)
+            if isinstance(error, self.sdk.APIStatusError):
+                raise classify(error.status_code, error.body, error.response.headers) from error
+            raise classify(None, error.body or error.message, {}) from error
+        except (self.http_error, ValueError, TypeError, AttributeError) as error:
+            raise Transient("the reply broke off") from error
+        return reply.finish(_allowance(response.headers))
+
+    async def close(self) -> None:
+        await self.client.close()
+
+
+def _refused_call(fields: Mapping[str, Any]) -> Reply:
+    """Groq validates calls itself. Recover the call, so that the model hears from our tools what was wrong."""
+    attempt = parse_arguments(str(fields.get("failed_generation") or "")) or {}
+    if not isinstance(name := attempt.get("name"), str):
+        return Reply(AssistantMessage(), rejected_call=str(fields.get("message") or "invalid tool call"))
+    arguments = attempt.get("arguments")
+    parsed = parse_arguments(arguments if isinstance(arguments, str) else json.dumps(arguments))
+    return Reply(AssistantMessage(calls=(ToolCall(new_call_id(), name, parsed),)))
+
+
+def _request_body(model: str, request: Request) -> dict[str, Any]:
     messages = [{"role": "system", "content": request.system}, *map(_wire_message, request.messages)]
     body: dict[str, Any] = {"model": model, "messages": messages, "stream": True}
     if request.tools:
@@ -51,23 +100,20 @@ def _wire_message(message: Message) -> dict[str, Any]:
     return {"role": "assistant", "content": message.text} | ({"tool_calls": calls} if calls else {})
 
 
-def new_call_id() -> str:
-    return f"call_{uuid4().hex[:12]}"
-
-
-def allowance_from(headers: Mapping[str, str]) -> Allowance | None:
+def _allowance(headers: Mapping[str, str]) -> Allowance | None:
     limit, remaining, reset = (headers.get(f"x-ratelimit-{n}-tokens", "") for n in ("limit", "remaining", "reset"))
     if not (limit.isdecimal() and remaining.isdecimal() and int(limit)):
         return None
     return Allowance(int(limit), min(int(remaining), int(limit)), min(60.0, parse_duration(reset) or 60.0))
 
 
-class StreamedReply:
+class _StreamedReply:
     """Puts a reply together from its chunks."""
 
     def __init__(self, on_text: Callable[[str], None]) -> None:
         self._on_text = on_text
         self._text: list[str] = []
+        self._thought: list[str] = []
         self._calls: dict[int, dict[str, str]] = {}
         self._usage: Mapping[str, int] = {}
         self._finish: str | None = None
@@ -77,7 +123,8 @@ class StreamedReply:
         for choice in chunk.get("choices") or ():
             self._finish = choice.get("finish_reason") or self._finish
             delta = choice.get("delta") or {}
-            if text := delta.get("content"):
+            self._thought.append(delta.get("reasoning") or delta.get("reasoning_content") or "")
+            if text := delta.get("refusal") or delta.get("content"):
                 self._text.append(text)
                 self._on_text(text)
             for fragment in delta.get("tool_calls") or ():
@@ -96,7 +143,7 @@ class StreamedReply:
             ToolCall(call["id"] or new_call_id(), call["name"], parse_arguments(call["arguments"]))
             for call in self._calls.values()
         )
-        text = "".join(self._text)
+        text = _THINKING.sub("", "".join(self._text))
         leaked = not calls and _LEAKED_CALL.search(text)
         return Reply(
             AssistantMessage("" if leaked else text, calls),
@@ -104,5 +151,6 @@ class StreamedReply:
             input_tokens=self._usage.get("prompt_tokens") or 0,
             output_tokens=self._usage.get("completion_tokens") or 0,
             cut_off=self._finish == "length",
+            thought="".join(self._thought),
             allowance=allowance,
         )

@@ -10,6 +10,7 @@ _STATED_WAIT = re.compile(r"(?:try again|retry) in ([\d.hms]+)", re.IGNORECASE)
 _DAILY = re.compile(r"per.?day|\b[TR]PD\b|daily|quota_exceeded|insufficient_quota", re.IGNORECASE)
 _TOO_LARGE = re.compile(r"request too large|context.(?:size|length|window)|token count.*exceeds", re.IGNORECASE)
 _BAD_KEY = re.compile(r"api.?key (?:not valid|expired|invalid)|invalid.api.?key|authentication", re.IGNORECASE)
+_NO_TOOLS = re.compile(r"not support tool|--jinja|enable-auto-tool-choice|support tool use|tools? .{0,20}not supported")
 _NO_MODEL = re.compile(r"model_not_found|model_decommissioned")
 
 
@@ -22,6 +23,10 @@ class KeyRefused(ProviderError):
 
 
 class UnknownModel(ProviderError):
+    pass
+
+
+class NoToolCalling(ProviderError):
     pass
 
 
@@ -78,6 +83,8 @@ def classify(status: int | None, body: object, headers: Mapping[str, str]) -> Pr
     code = str(fields.get("code"))
     clues = f"{code} {fields.get('type')} {message}"
     status = status or fields.get("status_code") or (int(code) if code.isdecimal() else None)
+    if _NO_TOOLS.search(message):
+        return NoToolCalling(message)
     if status == 401 or _BAD_KEY.search(clues) or (status == 403 and "key" in message):
         return KeyRefused(message)
     if (status == 404 and fields) or _NO_MODEL.search(clues):

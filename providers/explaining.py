@@ -19,6 +19,11 @@ def explained(error: ProviderError, provider: Provider, endpoint: Endpoint, mode
             message = f"Today's {title} quota is spent. Try later, or choose another --provider."
         case RateLimited():
             message = f"{title} is still at its rate limit. Try later, or choose another --provider."
+        case Unreachable() if urlsplit(endpoint.url).hostname in ("localhost", "127.0.0.1", "::1"):
+            message = (
+                f"Could not reach {title} at {urlsplit(endpoint.url).netloc}. "
+                "Check your network connection, and that the server is running."
+            )
         case Unreachable():
             message = f"Could not reach {title} at {urlsplit(endpoint.url).hostname}. Check your network connection."
         case TooLarge():

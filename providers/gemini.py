@@ -90,6 +90,8 @@ def _request_body(model: str, request: Request) -> dict[str, Any]:
     }
     if request.tools:
         body["tools"] = [{"type": "function", **vars(tool)} for tool in request.tools]
+    if request.wants_thoughts:
+        body["generation_config"]["thinking_summaries"] = "auto"
     if request.private:
         body["store"] = False
     return body
@@ -188,6 +190,7 @@ class _StreamedReply:
             AssistantMessage(text, tuple(calls), _Turn(model, self._interaction.get("id") or "", steps)),
             input_tokens=usage.get("total_input_tokens", 0),
             output_tokens=usage.get("total_output_tokens", 0) + usage.get("total_thought_tokens", 0),
+            thought=" ".join(part.get("text", "") for step in steps for part in step.get("summary", ())),
             cut_off=status in ("incomplete", "budget_exceeded"),
         )
 

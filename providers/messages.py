@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
+from uuid import uuid4
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Request:
     max_output_tokens: int = 1024
     private: bool = False
     """Ask the provider not to store the exchange."""
+    wants_thoughts: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ class Reply:
     input_tokens: int = 0
     output_tokens: int = 0
     cut_off: bool = False
+    thought: str = ""
+    seconds: float = 0.0
     rejected_call: str = ""
     """Why the provider refused a tool call that it would not pass on."""
     allowance: Allowance | None = None
@@ -85,6 +89,10 @@ class Adapter(Protocol):
         """Stream one reply, once, passing on each piece of its text. Fails only with a ProviderError."""
 
     async def close(self) -> None: ...
+
+
+def new_call_id() -> str:
+    return f"call_{uuid4().hex[:12]}"
 
 
 def parse_arguments(text: str) -> dict[str, Any] | None:

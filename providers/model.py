@@ -11,6 +11,7 @@ from providers.explaining import explained
 from providers.messages import Adapter, Endpoint, Reply, Request, as_text
 from providers.retry import Waiting, with_retries
 from providers.runtime import Clock, in_thread, load
+from providers.text_protocol import TextProtocol
 
 SPENT_SECONDS = 3600
 DOWN_SECONDS = 120
@@ -27,6 +28,7 @@ class ModelChoice:
     endpoint: Endpoint
     name: str | None = None
     """None means the provider's default, with its sibling in reserve."""
+    text_tools: bool = False
 
 
 Emit = Callable[[Waiting | Notice], None]
@@ -42,7 +44,8 @@ class _Connection:
         async with self._opening:
             if self._adapter is None:
                 module = await load(self.choice.provider.adapter_module)
-                self._adapter = await in_thread(module.connect, self.choice.endpoint)
+                adapter = await in_thread(module.connect, self.choice.endpoint)
+                self._adapter = TextProtocol(adapter, always=self.choice.text_tools)
             return self._adapter
 
     async def close(self) -> None:
@@ -147,7 +150,7 @@ class Model:
                     budget.refused(error.wait)
                     raise
                 budget.observe(request, reply.input_tokens, reply.allowance, sent_at)
-                return reply
+                return replace(reply, seconds=self._clock.now() - sent_at)
 
         reply = await with_retries(title, attempt, self._clock, emit)
         if reply.input_tokens:

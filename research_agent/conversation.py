@@ -15,6 +15,7 @@ from research_agent.checking.foreign import Foreign
 from research_agent.errors import SettingsError
 from research_agent.events import Emit, Event, Finished, Notice
 from research_agent.inquiry import Job
+from research_agent.language import guess_language
 from research_agent.memory.store import Saved, StoreError
 from research_agent.memory.turn import Turn, as_passages
 from research_agent.report import Report
@@ -76,7 +77,11 @@ class Conversation:
     def audit(self, report: Foreign, file: Path | None = None) -> AsyncIterator[Event]:
         """Check a report written elsewhere. It may cite documents in its file's folder."""
         reader, clock = self.services.reader, self.services.clock
-        return _as_events(lambda emit: Auditing(self.settings, self.model, reader, clock, emit).run(report, file))
+
+        async def audit(emit: Emit) -> Finished:
+            return Finished(await Auditing(self.settings, self.model, reader, clock, emit).run(report, file))
+
+        return _as_events(audit)
 
     def warm_up(self) -> None:
         self.services.warm_up(self.model)
@@ -84,13 +89,14 @@ class Conversation:
     def _history(self) -> list[Turn]:
         return [turn for turn in self._saved.turns if turn.answer]
 
-    async def _answer(self, emit: Emit) -> Report:
+    async def _answer(self, emit: Emit) -> Finished:
         self.warm_up()
         services, saved, turn = self.services, self._saved, self._saved.turns[-1]
         sources = Sources(services.reader, services.web, services.library, saved.ledger, saved.typed_urls)
         workspace = Workspace(
             turn.question, sources, emit, news=self.settings.filters.news or asks_for_news(turn.question)
         )
+        workspace.language = self.settings.language or guess_language(turn.question)
         workspace.rounds = as_passages(turn.rounds, saved.ledger)
         history = [earlier for earlier in self._history() if earlier is not turn]
         # Shielded: a write left half done by Ctrl-C would look like another process's.
@@ -103,7 +109,7 @@ class Conversation:
             emit,
             lambda: asyncio.shield(self._save(saved, emit)),
         )
-        return replace(await answer(job, self.model), session=self.id)
+        return Finished(replace(await answer(job, self.model), session=self.id), workspace.save_to)
 
     async def _save(self, saved: Saved, emit: Emit) -> None:
         if (store := self.services.store) is None:
@@ -121,7 +127,7 @@ class Conversation:
                 emit(Notice(f"Another run has continued {name}, so this conversation goes on as {saved.id}."))
 
 
-async def _as_events(work: Callable[[Emit], Coroutine[Any, Any, Report]]) -> AsyncIterator[Event]:
+async def _as_events(work: Callable[[Emit], Coroutine[Any, Any, Finished]]) -> AsyncIterator[Event]:
     """What some work emits, from any thread, and then its report. Leaving early cancels it."""
     loop = asyncio.get_running_loop()
     events: asyncio.Queue[Event | None] = asyncio.Queue()
@@ -136,4 +142,4 @@ async def _as_events(work: Callable[[Emit], Coroutine[Any, Any, Report]]) -> Asy
             yield event
     finally:
         task.cancel()
-    yield Finished(task.result())
+    yield task.result()

@@ -93,7 +93,9 @@ async def _approved(job: Job, parts: list[Part]) -> list[Part]:
 
 async def _research_parts(job: Job, main: Inquiry) -> None:
     async def research_part(number: int, part: Part) -> None:
-        workspace = Workspace(part.question, job.workspace.sources, job.emit, news=job.workspace.news)
+        workspace = Workspace(
+            part.question, job.workspace.sources, job.emit, news=job.workspace.news, language=job.language
+        )
         workspace.rounds = as_passages(part.rounds, workspace.ledger)
 
         async def checkpoint() -> None:

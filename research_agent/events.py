@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from providers.model import Notice
@@ -20,6 +21,7 @@ __all__ = [
     "PlanProposed",
     "Preview",
     "Searching",
+    "Step",
     "Thinking",
     "Waiting",
 ]
@@ -30,6 +32,16 @@ class Thinking:
     """A model call has begun."""
 
     model: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """A model's thought or reply, or what its tools returned."""
+
+    kind: str
+    text: str
+    tokens: int = 0
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -68,7 +80,21 @@ class Finished:
     """Always the last event."""
 
     report: Report
+    save_to: Path | None = None
+    """Where the question asked for it to be saved."""
 
 
-Event = Thinking | Searching | PageRead | Waiting | Notice | Preview | PlanProposed | PartProgress | Checking | Finished
+Event = (
+    Thinking
+    | Step
+    | Searching
+    | PageRead
+    | Waiting
+    | Notice
+    | Preview
+    | PlanProposed
+    | PartProgress
+    | Checking
+    | Finished
+)
 Emit = Callable[[Event], None]

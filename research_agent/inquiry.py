@@ -1,7 +1,7 @@
 """The work on one question, and one line of inquiry that a model pursues within it."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from citations.claims import split_claims
 from citations.draft import Draft
@@ -16,8 +16,7 @@ from providers.messages import Reply, Request, as_text
 from providers.model import Model
 from providers.runtime import Clock, load
 from research_agent import prompts
-from research_agent.events import Emit, Preview, Thinking
-from research_agent.language import guess_language
+from research_agent.events import Emit, Preview, Step, Thinking
 from research_agent.memory.turn import Turn, as_numbers, as_passages
 from research_agent.report import Usage
 from research_agent.settings import Settings
@@ -44,7 +43,7 @@ class Job:
 
     @property
     def language(self) -> str:
-        return self.settings.language or guess_language(self.turn.question)
+        return self.workspace.language
 
     @property
     def refers_back(self) -> bool:
@@ -96,18 +95,28 @@ class Inquiry:
 
     async def toolbox(self) -> Toolbox:
         await self.model.connect()
-        return Toolbox((await load("tools.research")).BUILT_IN)
+        return Toolbox((await load("tools.research")).tools_for(self.workspace, may_save=self.job.settings.may_save))
 
     async def call_model(self, request: Request) -> Reply:
         self.job.emit(Thinking(self.model.current().name))
-        reply = await self.model.generate(request, self.job.emit, self._preview)
+        reply = await self.model.generate(
+            replace(request, wants_thoughts=self.job.settings.verbose), self.job.emit, self._preview
+        )
         self.job.usage.count(reply)
-        await self.record("model", as_text(reply.message))
+        if reply.thought:
+            self.job.emit(Step("thought", reply.thought))
+        await self.record(
+            Step("model", as_text(reply.message), reply.input_tokens + reply.output_tokens, reply.seconds)
+        )
         return reply
 
-    async def record(self, kind: str, text: str) -> None:
-        self.job.turn.steps.append({"kind": kind, "text": text})
+    async def record(self, step: Step) -> None:
+        self.job.emit(step)
+        self.job.turn.steps.append({"kind": step.kind, "text": step.text})
         await self.checkpoint()
+
+    async def record_results(self, text: str, started: float) -> None:
+        await self.record(Step("results", text, self.budget.estimate(text), self.job.clock.now() - started))
 
     def share_evidence_budget(self, calls: int = 1) -> None:
         self.workspace.tokens = self.budget.evidence_tokens // calls
@@ -127,13 +136,15 @@ class Inquiry:
 
     async def search_for_the_model(self) -> list[Passage]:
         self.share_evidence_budget()
+        started = self.job.clock.now()
         passages = await self.workspace.search(self.queries) if self.queries else []
-        await self.record("search", " | ".join(self.queries))
+        await self.record_results(present(passages, self.workspace.ledger), started)
         return passages
 
-    @staticmethod
-    def needs_sources(draft: Draft) -> bool:
-        return bool(split_claims(draft.text))
+    def needs_sources(self, draft: Draft) -> bool:
+        """A word problem that was answered with the calculator, from the user's own figures, needs none."""
+        calculated = any(step["text"].startswith("Result of calculate") for step in self.job.turn.steps)
+        return bool(split_claims(draft.text)) and not (calculated and any(map(str.isdigit, self.workspace.question)))
 
     def _preview(self, text: str) -> None:
         clock = self.job.clock

@@ -42,7 +42,8 @@ RTL_LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufefc]")
 _UNIT = r"(?:[kMGT]?Wh?|[kcm]?m[²2]?|km/h|mph|[km]?g|[KMGT]B|[kMG]?Hz|°[CF]|ppm|USD|EUR)\b"
 # Each of these would come apart, or read backwards, among right-to-left words.
 LEFT_TO_RIGHT = re.compile(
-    rf"""((?:https?|file)://[!-~]*[^\s.,)،] | \d{{4}}-\d\d-\d\d | \b[A-Z](?:\+\+|\#) | (?<!\S)[./]+[A-Za-z][!-~]*\w
+    rf"""((?:https?|file)://[!-~]*[^\s.,)،] | \d{{4}}-\d\d-\d\d
+    | (?<!\S)[(\d][\d.+*/^()%\ -]{{2,300}}=\ [-\d.e+]+ | \b[A-Z](?:\+\+|\#) | (?<!\S)[./]+[A-Za-z][!-~]*\w
     | (?<![\w.,-])[-−]?[0-9][0-9.,]*\ ?{_UNIT} | (?<!\S)[-−$€£][0-9](?:[0-9.,]*[0-9])?
     | (?<!\S)(?<![a-z]\ )--?[a-z][a-z-]*)""",
     re.VERBOSE,

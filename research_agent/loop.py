@@ -68,9 +68,10 @@ async def _run_tools(inquiry: Inquiry, toolbox: Toolbox, reply: Reply) -> None:
         steps += [AssistantMessage("(invalid tool call)"), UserMessage(prompts.rejected_call(reply.rejected_call))]
         return
     inquiry.share_evidence_budget(len(calls))
+    started = inquiry.job.clock.now()
     results = await together(toolbox.run(call, inquiry.workspace) for call in calls)
     steps += [reply.message, *results]
-    await inquiry.record("results", "\n".join(map(as_text, results)))
+    await inquiry.record_results("\n".join(map(as_text, results)), started)
 
 
 async def _final_answer(inquiry: Inquiry, *, brief: bool) -> Answer | None:

@@ -62,6 +62,8 @@ class Claim:
     """How it read before the review corrected it."""
     first_cited: list[str] = field(default_factory=list)
     """The URLs that it cited before its marker was corrected."""
+    arithmetic: list[str] = field(default_factory=list)
+    """How a figure in it was calculated from its sources."""
 
 
 @dataclass

@@ -5,7 +5,16 @@ import re
 
 from tests.support import ROOT
 
-NOT_SHOWN_TO_USERS = {"prompts.py", "commands.py", "research.py", "lexicon.py", "units.py", "api.py", "mcp.py"}
+NOT_SHOWN_TO_USERS = {
+    "prompts.py",
+    "commands.py",
+    "research.py",
+    "text_protocol.py",
+    "lexicon.py",
+    "units.py",
+    "api.py",
+    "mcp.py",
+}
 
 
 def _templates(node, inside_unreadable=False):

@@ -8,7 +8,6 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
@@ -123,6 +122,9 @@ class StandIn(ThreadingHTTPServer):
         return {
             "GROQ_BASE_URL": self.url,
             "GOOGLE_GEMINI_BASE_URL": self.url,
+            **dict.fromkeys(("OPENAI_BASE_URL", "OLLAMA_BASE_URL", "HF_BASE_URL"), f"{self.url}/v1"),
+            "SEARXNG_URL": f"{self.url}/searxng",
+            "RESEARCH_AGENT_WIKIPEDIA_URL": f"{self.url}/wikipedia/{{lang}}",
             "TAVILY_BASE_URL": self.url,
             "TAVILY_API_KEY": "tvly-test-key",
             "RESEARCH_AGENT_ALLOW_HOSTS": "127.0.0.1",
@@ -150,17 +152,17 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         server, address = self.server, urlsplit(self.path)
-        if address.path != "/duckduckgo":
+        service = address.path.split("/")[1]
+        if service not in wire.SEARCH_REPLIES:
             server.fetched.append(self.path)
             page = server.pages.get(self.path) or server.pages.get(address.path, Raw(status=404))
             return self._send(page(self) if callable(page) else page)
-        query = parse_qs(address.query)["q"][0]
-        server.search_requests.append({"service": "duckduckgo", "query": query, "path": self.path})
+        parameters = parse_qs(address.query)
+        (query,) = parameters.get("q") or parameters["gsrsearch"]
+        agent = self.headers["User-Agent"]
+        server.search_requests.append({"service": service, "query": query, "path": self.path, "agent": agent})
         rows = server.rows_for(query)
-        if isinstance(rows, Raw):
-            return self._send(rows)
-        item = '<div class="result__body"><h2>{title}</h2><a href="{url}">{content}</a></div>'
-        return self._send(Raw("".join(item.format(**{k: escape(v) for k, v in row.items()}) for row in rows)))
+        return self._send(rows if isinstance(rows, Raw) else Raw(wire.SEARCH_REPLIES[service](rows)))
 
     def do_POST(self):
         server = self.server

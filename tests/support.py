@@ -17,7 +17,11 @@ from tests.standin import Raw
 ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("RESEARCH_AGENT_TEST_DATA", ROOT.parent / "shared" / "data"))
 COMMAND = str(Path(sys.executable).with_name("research-agent"))
-KEYS = {"groq": ("GROQ_API_KEY", "gsk-test-key"), "gemini": ("GEMINI_API_KEY", "AIza-test-key")}
+KEYS = {
+    "groq": ("GROQ_API_KEY", "gsk-test-key"),
+    "gemini": ("GEMINI_API_KEY", "AIza-test-key"),
+    "openai": ("OPENAI_API_KEY", "sk-test-key"),
+}
 
 needs_data = pytest.mark.skipif(not DATA.exists(), reason="the public test data is not here")
 

@@ -154,6 +154,7 @@ def recording(name):
         ("groq/stream_tool_use_failed.sse", ["get_something_by_name"], False),
         ("groq/400_tool_use_failed_schema.json", ["get_something_by_name"], False),
         ("groq/400_tool_use_failed_text.json", [], False),
+        ("openai/stream_parallel_tool_calls.sse", ["get_country", "get_product_name"], False),
         ("gemini/stream_text.sse", [], True),
         ("gemini/stream_thought_summary.sse", [], True),
         ("gemini/stateless_stream_events.jsonl", [], True),
@@ -164,7 +165,7 @@ def test_recorded_replies(server, connect, name, calls, has_text):
     server.script = [recording(name)]
     message = connect(name.split("/")[0])().message
     assert ([call.name for call in message.calls], bool(message.text)) == (calls, has_text)
-    assert all(call.arguments for call in message.calls)
+    assert all(call.arguments is not None for call in message.calls)
     assert "Defining the Scope" not in message.text
 
 

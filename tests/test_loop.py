@@ -136,6 +136,7 @@ def test_what_waiting_cannot_cure_is_not_retried(server, chat, provider, turn, k
     assert len(server.seen) == 1
 
 
+@pytest.mark.parametrize("provider", ["groq", "gemini"], indirect=True)
 def test_the_sibling_takes_over_when_the_days_quota_is_spent(web, chat, provider):
     web.script = [SEARCH, DAILY, cites(BRIDGE)]
     talk = chat(provider)

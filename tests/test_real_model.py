@@ -46,10 +46,22 @@ def _is_ready(url):
         return False
 
 
-def test_no_invented_source_reaches_the_reader(server, groq, llama):
+@pytest.mark.parametrize("route", ["--provider groq", "--provider openai", "--provider openai --text-tools"])
+def test_no_invented_source_reaches_the_reader(server, groq, llama, route):
     urls = {server.add_page(f"/{name}", (DATA / "pages" / name).read_bytes()) for name in PAGES}
     result = run(
-        "--json", "--model", "small", "--check", "wording", stdin="\n".join(QUESTIONS), timeout=900, GROQ_BASE_URL=llama
+        "--json",
+        *route.split(),
+        "--model",
+        "small",
+        "--verbose",
+        "--check",
+        "wording",
+        stdin="\n".join(QUESTIONS),
+        timeout=900,
+        GROQ_BASE_URL=llama,
+        OPENAI_BASE_URL=f"{llama}/openai/v1",
+        RESEARCH_AGENT_CONTEXT_TOKENS="2500",
     )
     print(result.stdout, result.stderr)
     reports = [json.loads(line) for line in result.stdout.splitlines()]

@@ -70,7 +70,7 @@ def test_one_call_to_the_sibling_reviews_only_what_is_open(web, chat, provider):
     ]
     review = web.seen[2]
     assert (review.body["model"], review.tools, report.usage.model_calls) == (
-        PROVIDERS[provider].default_models[1],
+        PROVIDERS[provider].default_models[-1],
         [],
         3,
     )

@@ -1,6 +1,7 @@
-"""The server's side of the two model APIs, with the refusals that the real ones make."""
+"""The server's side of the APIs, with the refusals that the real ones make."""
 
 import json
+from html import escape
 from uuid import uuid4
 
 
@@ -47,7 +48,11 @@ class ChatCompletions:
             yield 'event: error\ndata: {"error": {"message": "over capacity", "type": "server_error"}}\n\n', 0
         elif turn.ending in ("stop", "length"):
             usage = {"prompt_tokens": input_tokens, "completion_tokens": output_tokens}
-            yield chunk({}, "tool_calls" if turn.calls else turn.ending, usage=usage), 0
+            finish = "tool_calls" if turn.calls else turn.ending
+            if "stream_options" in seen.body:
+                yield chunk({}, finish) + chunk({}, usage=usage, choices=[]), 0
+            else:
+                yield chunk({}, finish, usage=usage), 0
             yield "data: [DONE]\n\n", 0
 
 
@@ -108,3 +113,18 @@ class Interactions:
             usage = {"total_input_tokens": input_tokens, "total_output_tokens": output_tokens}
             yield event("interaction.completed", interaction={"id": identity, "status": status, "usage": usage})
             yield "event: done\ndata: [DONE]\n\n", 0
+
+
+def _duckduckgo(rows):
+    item = '<div class="result__body"><h2>{title}</h2><a href="{url}">{content}</a></div>'
+    return "".join(item.format(**{name: escape(value) for name, value in row.items()}) for row in rows)
+
+
+def _wikipedia(rows):
+    pages = [
+        {"index": n, "fullurl": r["url"], "title": r["title"], "extract": r["content"]} for n, r in enumerate(rows)
+    ]
+    return {"query": {"pages": pages[::-1]}} if pages else {"batchcomplete": True}
+
+
+SEARCH_REPLIES = {"duckduckgo": _duckduckgo, "wikipedia": _wikipedia, "searxng": lambda rows: {"results": rows}}

@@ -31,8 +31,16 @@ class Gathering:
     """One round of queries. Every result enters the ledger in the order of the queries, not of arrival."""
 
     def __init__(
-        self, web: WebSearch, reader: PageReader, ledger: Ledger, patience: Patience, emit: Emit, max_age: float
+        self,
+        web: WebSearch,
+        reader: PageReader,
+        ledger: Ledger,
+        patience: Patience,
+        emit: Emit,
+        max_age: float,
+        language: str,
     ) -> None:
+        self._language = language
         self._max_age = max_age
         self._web = web
         self._reader = reader
@@ -57,7 +65,7 @@ class Gathering:
 
     async def _search(self, query: Query) -> list[SearchResult]:
         try:
-            results = await self._web.search(query.text, self._emit, self._max_age)
+            results = await self._web.search(query.text, self._emit, self._max_age, self._language)
         except SearchKeyRefused:
             raise
         except SearchFailed as failure:

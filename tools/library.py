@@ -17,7 +17,7 @@ from tools.formats.plain import decode, unwrapped
 LARGEST_MEGABYTES = 200
 _MARKDOWN = (".md", ".markdown")
 _HTML = (".html", ".htm", ".xhtml")
-SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, *_HTML, ".pdf")
+SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, *_HTML, ".pdf", ".docx")
 
 
 class Library:
@@ -36,7 +36,7 @@ class Library:
         for folder, subfolders, names in os.walk(self.path):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for file in (Path(folder, name) for name in sorted(names)):
-                if not file.name.startswith(".") and self.holds(file.resolve() if file.is_symlink() else file):
+                if not file.name.startswith((".", "~$")) and self.holds(file.resolve() if file.is_symlink() else file):
                     yield file
 
     def holds(self, file: Path) -> bool:
@@ -80,6 +80,10 @@ def read_file(file: Path, name: str) -> list[Document]:
 
         pages = enumerate(read_pdf(body).pages, 1)
         return [Document(f"{url}#page={n}", f"{name}, page {n}", text, page=n) for n, text in pages if text]
+    if suffix == ".docx":
+        from tools.formats.docx import docx_text
+
+        return [Document(url, name, docx_text(body))]
     if suffix in _HTML:
         from tools.formats.html import read_html
 

@@ -1,11 +1,13 @@
-"""The tools that every run offers. Their docstrings are sent to the model on every call, so they are short."""
+"""The built-in tools. Their docstrings are sent to the model on every call, so they are short."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from citations.ledger import Passage
+from tools.calculator import calculate
+from tools.save_request import asks_to_save, new_file_here
 from tools.selection import defanged, present
 from tools.workspace import Workspace
 
@@ -34,4 +36,13 @@ def _shown(passages: Sequence[Passage], workspace: Workspace) -> str:
     return present(passages, workspace.ledger) if passages else "Nothing new was found."
 
 
-BUILT_IN = (web_search, fetch_page)
+def save_report(workspace: Workspace, path: str) -> str:
+    """Name the file that the finished report is saved to."""
+    workspace.save_to = new_file_here(path)
+    return "It will be saved once it is checked. Do not mention that; go on with the report."
+
+
+def tools_for(workspace: Workspace, *, may_save: bool) -> list[Callable[..., Any]]:
+    """Only what this question can use. A page cannot ask for a file to be saved, since only the user's words count."""
+    saves = may_save and asks_to_save(workspace.question)
+    return [web_search, fetch_page, calculate, *[save_report] * saves]

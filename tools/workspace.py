@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from citations.factual import asks_for_a_summary
 from citations.ledger import Document, Ledger, Passage
@@ -17,6 +18,7 @@ from tools.gathering import GOOD_COVERAGE, Gathering, Patience
 from tools.library import Library
 from tools.pages import PageReader
 from tools.ranking import Query, rank
+from tools.save_request import without_the_request
 from tools.search import WebSearch
 from tools.selection import select, strong
 
@@ -24,9 +26,9 @@ MOST_QUERIES = 5
 MOST_TYPED_URLS = 10
 NAMED_PAGE_SECONDS = 45.0
 _NOW = frozenset(
-    words(
-        "today tonight now latest current currently breaking live news yesterday اليوم الآن آخر أحدث حاليا عاجل أخبار أمس"
-    )
+    words("""
+    today tonight now latest current currently breaking live news yesterday اليوم الآن آخر أحدث حاليا عاجل أخبار أمس
+    """)
 )
 
 
@@ -54,6 +56,8 @@ class Workspace:
     sources: Sources
     emit: Emit
     news: bool = False
+    language: str = "en"
+    save_to: Path | None = None
     tokens: int = 2500
     """What the next tool result may cost."""
     estimate: Callable[[str], int] = lambda text: len(text) // 4
@@ -75,7 +79,7 @@ class Workspace:
     @property
     def topic(self) -> str:
         """What the question is about; nothing if it only asks for a summary."""
-        topic = one_line(without_urls(self.question))
+        topic = one_line(without_urls(without_the_request(self.question)))
         return "" if asks_for_a_summary(topic) else topic
 
     @property
@@ -149,7 +153,9 @@ class Workspace:
         sources = self.sources
         if sources.web is None:
             return [[] for _ in queries]
-        gathering = Gathering(sources.web, sources.reader, self.ledger, sources.patience, self.emit, self._max_age)
+        gathering = Gathering(
+            sources.web, sources.reader, self.ledger, sources.patience, self.emit, self._max_age, self.language
+        )
         found = await gathering.run(queries)
         self.problems += gathering.failures
         self.failed_searches += len(gathering.failures)

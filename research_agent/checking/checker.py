@@ -61,5 +61,6 @@ class Checker:
             meaning = await load("citations.meaning.judge")
             model = await in_thread(load_model, self._settings.nli_model)
             for claim in open_claims:
-                claim.finding = await in_thread(meaning.weigh, claim, ledger, model)
+                if not claim.derivation:
+                    claim.finding = await in_thread(meaning.weigh, claim, ledger, model)
         return []

@@ -37,6 +37,7 @@ def publish(checked: Checked, ledger: Ledger) -> Published:
             reason=claim.finding.reason,
             evidence=[Evidence(number_of(quote.document), quote.text) for quote in claim.finding.quotes],
             span=ends[2 * place : 2 * place + 2],
+            arithmetic=claim.arithmetic,
             original=claim.original,
             first_cited=[document.url for document in claim.first_cited],
         )

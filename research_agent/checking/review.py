@@ -20,7 +20,7 @@ from providers.errors import ProviderError, TooLarge
 from providers.messages import Request, UserMessage
 from providers.model import Model
 from research_agent import prompts
-from research_agent.events import Emit
+from research_agent.events import Emit, Step
 from research_agent.report import Usage
 from tools.ranking import Query, rank
 from tools.selection import defanged, present
@@ -62,6 +62,7 @@ class Reviewer:
                 self.failure = f"The review failed, so wording alone was compared. {error}"
                 break
             self.usage.count(reply)
+            self.emit(Step("review", reply.message.text, reply.input_tokens + reply.output_tokens, reply.seconds))
             calls, waiting = calls + 1, waiting[len(batch) :]
             opinions = {str(opinion["id"]): opinion for opinion in _opinions(reply.message.text)}
             for number, claim in enumerate(batch, 1):
@@ -95,7 +96,7 @@ class Reviewer:
         quoted = opinion.get("quotes") or opinion.get("quote") or []
         quotations = [MARKER.sub("", str(each)) for each in (quoted if isinstance(quoted, list) else [quoted])]
         if opinion["supported"]:
-            finding = attest(claim.text, quotations, documents)
+            finding = attest(claim.asserted, quotations, documents)
             # An approval that fails its test says nothing either way.
             if finding.verdict == "supported" or claim.finding.verdict != "supported":
                 claim.finding = replace(finding, quotes=finding.quotes or claim.finding.quotes)
@@ -122,7 +123,7 @@ def _correct(claim: Claim, correction: str, quotations: Sequence[str], ledger: L
         and not any(url_spans(correction))
     ):
         sentence = correction.rstrip(".")
-        claim.original, claim.finding = claim.text, finding
+        claim.original, claim.finding, claim.derivation = claim.text, finding, None
         claim.markdown = f"{escape(sentence)} {cite(claim.labels)}{correction[len(sentence) :]}"
 
 
@@ -145,6 +146,7 @@ def _listed(number: int, claim: Claim, ledger: Ledger) -> str:
     sources = ", ".join(str(ledger.add(document)) for document in claim.documents(ledger))
     needs_context = claim.is_row or re.match(r"(?:It|Its|They|Their|This|These|That|He|His|She|Her)\b", claim.text)
     context = f"; {'columns' if claim.is_row else 'after'}: {defanged(claim.context)}" if needs_context else ""
+    context += "".join(f"; calculated: {step}" for step in claim.arithmetic)
     return f"{number}. {defanged(claim.text)} (cites source {sources}{context})"
 
 

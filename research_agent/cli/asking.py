@@ -39,7 +39,9 @@ def run(
     options["provider"] = pick_provider(
         environment, screen, options["provider"], options["model"], has_files=has_files, offer_menu=is_repl
     )
-    settings = replace(load_settings(environment, **options), confirm_plans=sys.stdin.isatty() and sys.stderr.isatty())
+    settings = replace(
+        load_settings(environment, **options), may_save=True, confirm_plans=sys.stdin.isatty() and sys.stderr.isatty()
+    )
     session = Session(settings, environment, screen, destination, saved, strict=strict)
     if is_repl:
         from research_agent.cli.repl import Repl

@@ -23,7 +23,8 @@ def pick_provider(
         if model:
             raise SettingsError("--model needs a provider. Name one with --provider.")
         screen.say(
-            "No model key is set, so the sources are quoted. For written reports, set GROQ_API_KEY or GEMINI_API_KEY."
+            "No model key is set, so the sources are quoted. "
+            "For written reports, run setup, or set GROQ_API_KEY or GEMINI_API_KEY."
         )
         return NO_PROVIDER
     if offer_menu and len(keyed) > 1:

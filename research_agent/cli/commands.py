@@ -41,7 +41,9 @@ def cli() -> None:
 
 
 _provider = click.option(
-    "--provider", metavar="NAME", help="groq, gemini, or none to use no model; a comma list is a fallback order."
+    "--provider",
+    metavar="NAME",
+    help="groq, gemini, openai, ollama, huggingface or none; a comma list is a fallback order.",
 )
 _model = click.option("--model", metavar="NAME", help="A model of that provider, in place of its default.")
 _check = click.option(
@@ -77,7 +79,9 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print one line of 
     help="One call after one search; the usual; or a planned, sectioned report.",
 )
 @click.option("--max-steps", type=click.IntRange(min=1), metavar="N", help="Most rounds of research. Default: 8.")
-@click.option("--search", metavar="LIST", help="tavily or duckduckgo; a comma list is a fallback order.")
+@click.option(
+    "--search", metavar="LIST", help="tavily, duckduckgo, wikipedia or searxng; a comma list is a fallback order."
+)
 @click.option("--site", multiple=True, metavar="SITE", help="Use only these sites.")
 @click.option("--exclude-site", multiple=True, metavar="SITE", help="Never use these sites.")
 @click.option("--since", metavar="WHEN", help="Use pages from this date or period on, such as 2026-03-01 or 2w.")
@@ -87,6 +91,8 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print one line of 
 @_check
 @click.option("--resume", is_flag=True, help="Continue the latest conversation.")
 @click.option("--session", "session_id", metavar="ID", help="Continue that conversation.")
+@click.option("--text-tools", is_flag=True, help="Use tools through plain text, for a model with no tool calling.")
+@click.option("-v", "--verbose", is_flag=True, help="Trace each thought, call and result.")
 @click.option("--strict", is_flag=True, help="Exit with 3 if any sentence is not supported.")
 @_json
 @_output
@@ -117,10 +123,17 @@ def check(**options: Any) -> int:
 
 
 @cli.command()
+@click.option("--live", is_flag=True, help="Send each ready service one small request.")
 @_rtl
-def doctor(rtl: str | None) -> int:
-    """Show a right-to-left test card, and keep the mode that looks right."""
-    return _run("doctor:run", rtl=rtl)
+def doctor(**options: Any) -> int:
+    """Say what is ready and where files live, and show a right-to-left test card."""
+    return _run("doctor:run", **options)
+
+
+@cli.command()
+def setup() -> int:
+    """Take, try and save your free keys."""
+    return _run("setup:run")
 
 
 @cli.group(invoke_without_command=True)

@@ -1,23 +1,58 @@
 """The `doctor` command."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 
 import click
 
+from providers.catalog import PROVIDERS
+from research_agent.blocking import Bridge
+from research_agent.cli.trials import try_provider, try_search
 from research_agent.environment import Environment
+from research_agent.errors import SettingsError
+from research_agent.settings import choose_models, comma_list, search_services
 from research_agent.terminal.display import Display
 from research_agent.terminal.rtl.modes import MODES
 from research_agent.terminal.screen import Screen
+from tools.search import BACKEND_MODULES
 
 _CARD = "**السلام عليكم**، بلغت القدرة 1.8 GW (حسب IRENA) عام 2024 [1]."
 _CARD_WIDTH = 64
 
 
-def run(environment: Environment, screen: Screen) -> int:
-    if not sys.stdout.isatty():
+def run(environment: Environment, screen: Screen, *, live: bool) -> int:
+    folders, bridge, failures = environment.folders, Bridge(), []
+
+    def status(
+        name: str, configure: Callable[[Environment, str], object], trial: Callable[..., str | None] | None
+    ) -> str:
+        try:
+            configure(environment, name)
+        except SettingsError as error:
+            return f"{name}: not ready. {error}"
+        if not (live and trial):
+            return f"{name}: ready, but not tried"
+        if problem := trial(environment, name, bridge):
+            failures.append(name)
+        return f"{name}: failed. {problem}" if problem else f"{name}: works"
+
+    # A paid or local provider is tried only if the user has chosen it.
+    chosen = comma_list(environment.own_setting("PROVIDER") or "")
+    for name, provider in PROVIDERS.items():
+        is_tried = provider.is_free or name in chosen
+        screen.print_lines([status(name, choose_models, try_provider if is_tried else None)])
+    for name in BACKEND_MODULES:
+        screen.print_lines([status(name, search_services, try_search)])
+    screen.print_lines([f"Settings: {folders.settings_file}", f"Data: {folders.data}", f"Cache: {folders.cache}"])
+    if sys.stdout.isatty():
+        _show_test_card(environment, screen)
+    else:
         screen.say("Run doctor on a terminal to see the right-to-left test card.")
-        return 0
+    return 1 if failures else 0
+
+
+def _show_test_card(environment: Environment, screen: Screen) -> None:
     screen.say(
         "In the right mode the letters are joined, the bold greeting is at the far right, and [1] is at the left.",
         "none",
@@ -35,4 +70,3 @@ def run(environment: Environment, screen: Screen) -> int:
         ):
             environment.save({"RESEARCH_AGENT_RTL": numbered.get(answer, answer)})
             screen.say(f"Saved {environment.folders.settings_file}.")
-    return 0

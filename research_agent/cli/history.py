@@ -24,10 +24,10 @@ def list_sessions(environment: Environment, screen: Screen, *, words: Sequence[s
         for summary in summaries:
             screen.print_line(json.dumps(asdict(summary), ensure_ascii=False))
         return 0
-    unfinished = f" ({translate('unfinished', screen.language)})"
+    unfinished = translate("unfinished", screen.language)
     screen.print_lines(
         f"{each.id}  {datetime.fromisoformat(each.updated).astimezone():%Y-%m-%d %H:%M}  {each.questions:>2}  "
-        f"{shortened(each.title, 70)}{'' if each.finished else unfinished}"
+        f"{shortened(each.title, 70)}{'' if each.finished else f' ({unfinished})'}"
         for each in summaries
     )
     return 0

@@ -20,6 +20,8 @@ from research_agent.saving import Destination, timestamped
 from research_agent.services import Services
 from research_agent.settings import Settings
 from research_agent.terminal.screen import Screen
+from tools.errors import ToolError
+from tools.save_request import named_file, new_file_here, without_the_request
 
 EXIT_WORDS = ("exit", "quit", "/exit", "/quit")
 DOUBTFUL = 3
@@ -53,7 +55,9 @@ class Session:
 
     def ask(self, question: str) -> int:
         self.screen.language = self.conversation.settings.language or guess_language(question)
-        return self._show(lambda: self.conversation.ask(question))
+        if (file := named_file(question)) and not without_the_request(question) and self.conversation.reports:
+            return self._exit_code(lambda: self._save_as_asked(file, self.conversation.reports[-1]))
+        return self._exit_code(lambda: self._show(self.conversation.ask(question)))
 
     def finish(self) -> int:
         """Finish the question that an earlier run left unfinished, if there is one."""
@@ -61,49 +65,53 @@ class Session:
             return 0
         self.screen.language = self.conversation.settings.language or guess_language(question)
         self.screen.say(f"Finishing the last question: {question}")
-        return self._show(self.conversation.finish)
+        return self._exit_code(lambda: self._show(self.conversation.finish()))
 
     def audit(self, file: Path) -> int:
-        return self._show(lambda: self.conversation.audit(read_report(file), file))
-
-    def _show(self, start: Callable[[], AsyncIterator[Event]]) -> int:
-        """Show the report, or why there is none, and return the exit code."""
-        try:
-            with closing(self.bridge.iterate(start())) as events:
-                report = self.screen.follow(events, partial(review_plan, screen=self.screen))
-        except ResearchError as error:
-            self.screen.error(str(error))
-            return error.exit_code
-        self.screen.show(report)
-        self._offer_to_resume()
-        if not self._keep(report) or report.status != "complete":
-            return 1
-        return DOUBTFUL if self._strict and any(claim.verdict != "supported" for claim in report.claims) else 0
+        return self._exit_code(lambda: self._show(self.conversation.audit(read_report(file), file)))
 
     def save(self, destination: Destination, reports: Sequence[Report]) -> None:
         destination.save(reports)
         self.screen.say(f"Saved {destination.file}.")
 
-    def _offer_to_resume(self) -> None:
-        if self.conversation.unfinished and self.conversation.id:
-            self.screen.say(
-                f"To finish this question later, run: research-agent --session {self.conversation.id}", "yellow"
-            )
-
-    def _keep(self, report: Report) -> bool:
-        """Save a report wherever the run saves them. It is on the screen already, so a failure loses nothing."""
-        if not report.answer:
-            return True
-        self._printed.append(report)
+    def _exit_code(self, action: Callable[[], int | None]) -> int:
         try:
-            if self._destination:
-                self.save(self._destination, self._printed)
-            if self._autosave:
-                self.save(Destination(timestamped(self._autosave)), [report])
+            return action() or 0
         except ResearchError as error:
             self.screen.error(str(error))
-            return False
-        return True
+            return error.exit_code
+
+    def _show(self, events: AsyncIterator[Event]) -> int:
+        with closing(self.bridge.iterate(events)) as stream:
+            reviewer = partial(review_plan, screen=self.screen)
+            finished = self.screen.follow(stream, reviewer, verbose=self.conversation.settings.verbose)
+        report = finished.report
+        self.screen.show(report)
+        if self.conversation.unfinished and (name := self.conversation.id):
+            self.screen.say(f"To finish this question later, run: research-agent --session {name}", "yellow")
+        if report.answer:
+            self._keep(report, finished.save_to)
+        if report.status != "complete":
+            return 1
+        return DOUBTFUL if self._strict and any(claim.verdict != "supported" for claim in report.claims) else 0
+
+    def _keep(self, report: Report, chosen_by_the_model: Path | None) -> None:
+        """Save a report wherever the run saves them. It is on the screen already, so a failure loses nothing."""
+        self._printed.append(report)
+        if self._destination:
+            self.save(self._destination, self._printed)
+        if self._autosave:
+            self.save(Destination(timestamped(self._autosave)), [report])
+        if file := named_file(report.question) or chosen_by_the_model:
+            self._save_as_asked(str(file), report)
+
+    def _save_as_asked(self, path: str, report: Report) -> None:
+        try:
+            self.save(Destination(new_file_here(path)), [report])
+        except ToolError:
+            raise ResearchError(
+                f"{path} was not saved: it exists, or is not in this folder. Use /save or -o."
+            ) from None
 
 
 def _autosave_folder(environment: Environment) -> Path | None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from citations.ledger import Document, Ledger
+from citations.ledger import Calculation, Document, Ledger
 from citations.text import fold
 from research_agent.errors import ResearchError, SettingsError
 from research_agent.memory.turn import Turn
@@ -73,7 +73,10 @@ class Store:
         # Turns first: every source that one names is then already in the ledger.
         turns, state = list(saved.turns), {"options": saved.options, "typed_urls": dict(saved.typed_urls)}
         last_turn, aliases, documents = _turn_row(turns[-1]), saved.ledger.aliases, list(saved.ledger)
-        row = (datetime.now(UTC).isoformat(), _json(state | {"aliases": aliases}))
+        row = (
+            datetime.now(UTC).isoformat(),
+            _json(state | {"aliases": aliases, "calculations": list(saved.ledger.calculations)}),
+        )
         with self._transaction(write=True) as connection:
             name, revision, first_turn, first_source = (
                 saved.id,
@@ -113,6 +116,7 @@ class Store:
             sources = connection.execute("SELECT document FROM sources WHERE conversation = ? ORDER BY number", (name,))
             fields = json.loads(state)
             ledger = Ledger([Document.from_dict(json.loads(text)) for (text,) in sources], fields["aliases"])
+            ledger.calculations = [Calculation(*pair) for pair in fields.get("calculations", ())]
             loaded = [Turn.from_dict(json.loads(text)) for (text,) in turns]
             return Saved(
                 name, loaded, ledger, fields["typed_urls"], fields["options"], revision, len(loaded), len(ledger)

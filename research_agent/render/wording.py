@@ -51,6 +51,8 @@ def remarks(report: Report) -> Iterator[Remark]:
         if claim.verdict != "supported":
             evidence = claim.evidence[0] if claim.evidence and claim.verdict == "conflict" else None
             yield Remark(claim.verdict, sentence, claim.reason, evidence)
+        if claim.arithmetic:
+            yield Remark("calculated", sentence, "; ".join(claim.arithmetic))
         if claim.original:
             yield Remark("corrected", sentence, f"The source did not support the first wording: “{claim.original}”")
         if claim.first_cited:

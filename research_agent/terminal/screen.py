@@ -15,6 +15,7 @@ from research_agent.render.markdown import to_markdown
 from research_agent.render.wording import part_line, usage_line
 from research_agent.report import Report
 from research_agent.terminal.rtl.modes import Mode
+from research_agent.terminal.trace import trace_lines
 from research_agent.translation import translate
 
 if TYPE_CHECKING:
@@ -86,21 +87,25 @@ class Screen:
         else:
             sys.stdout.writelines(f"{line}\n" for line in lines)
 
-    def follow(self, events: Iterable[Event], review_plan: Callable[[PlanProposed], Sequence[str]]) -> Report:
+    def follow(
+        self, events: Iterable[Event], review_plan: Callable[[PlanProposed], Sequence[str]], *, verbose: bool
+    ) -> Finished:
         """Show a question's progress, and return its report."""
         self._said.clear()
         with ExitStack() as stack:
             update = self._start_progress(stack)
             for event in events:
+                for line in trace_lines(event) if verbose else ():
+                    self.say(line)
                 if isinstance(event, Finished):
-                    report = event.report
+                    finished = event
                 elif isinstance(event, PlanProposed):
                     stack.close()
                     event.decide(review_plan(event))
                     update = self._start_progress(stack)
                 else:
                     (self.announce if isinstance(event, Notice) else update)(event)
-        return report
+        return finished
 
     def _start_progress(self, stack: ExitStack) -> Callable[[Event], None]:
         is_live = sys.stderr.isatty() and self._err.can_redraw

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -21,7 +21,8 @@ from tools.search.filters import Filters
 
 RESULTS = 5
 LONGEST_QUERY = 400
-BACKEND_MODULES = {"tavily": "tools.search.tavily", "duckduckgo": "tools.search.duckduckgo"}
+BACKEND_MODULES = {name: f"tools.search.{name}" for name in ("tavily", "duckduckgo", "wikipedia", "searxng")}
+TAVILY_KEY_PAGE = "https://app.tavily.com"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class SearchResult:
 class Backend(Protocol):
     title: str
     cannot_apply: tuple[str, ...]
-    """Which of --since, --news and --site it cannot apply, or only roughly."""
+    """Which of --since and --news it cannot apply, or only roughly."""
 
     async def search(self, query: str, filters: Filters) -> Iterable[SearchResult]:
         """Fails with Transient if another try may help, and otherwise with SearchFailed."""
@@ -70,15 +71,18 @@ class WebSearch:
                 self._backends[name] = await in_thread(module.connect, self._services[name])
             return self._backends[name]
 
-    async def search(self, query: str, emit: Emit, max_age: float = WEB_SECONDS) -> list[SearchResult]:
+    async def search(
+        self, query: str, emit: Emit, max_age: float = WEB_SECONDS, language: str = "en"
+    ) -> list[SearchResult]:
         """The results of the first back end that has any. Fails only if none of them answered."""
         if len(query) > LONGEST_QUERY:
             query = query[: LONGEST_QUERY + 1].rsplit(" ", 1)[0][:LONGEST_QUERY]
-        key = ["search", query, self.filters, [(name, endpoint.url) for name, endpoint in self._services.items()]]
+        filters = replace(self.filters, language=language)
+        key = ["search", query, filters, [(name, endpoint.url) for name, endpoint in self._services.items()]]
         if cached := await in_thread(self._cache.get, key, max_age):
             results, caveats = [SearchResult(**row) for row in cached["results"]], cached["caveats"]
         else:
-            results, caveats = await self._first_answer(query, emit)
+            results, caveats = await self._first_answer(query, filters, emit)
             if results:
                 await in_thread(
                     self._cache.put, key, {"results": list(map(vars, results)), "caveats": caveats}, WEB_SECONDS
@@ -87,13 +91,13 @@ class WebSearch:
             emit(Notice(caveat))
         return results
 
-    async def _first_answer(self, query: str, emit: Emit) -> tuple[list[SearchResult], list[str]]:
+    async def _first_answer(self, query: str, filters: Filters, emit: Emit) -> tuple[list[SearchResult], list[str]]:
         failures: list[SearchFailed] = []
         for name in self._order:
             is_last = name == self._order[-1]
             try:
                 backend = await self.prepare(name)
-                if results := await self._ask(backend, query, emit, 3 if is_last else 1):
+                if results := await self._ask(backend, query, filters, emit, 3 if is_last else 1):
                     return results, self._caveats(backend)
             except SearchFailed as failure:
                 failures.append(failure)
@@ -104,10 +108,12 @@ class WebSearch:
         refused = any(isinstance(failure, SearchKeyRefused) for failure in failures)
         raise (SearchKeyRefused if refused else SearchFailed)(" ".join(map(str, failures)))
 
-    async def _ask(self, backend: Backend, query: str, emit: Emit, attempts: int) -> list[SearchResult]:
+    async def _ask(
+        self, backend: Backend, query: str, filters: Filters, emit: Emit, attempts: int
+    ) -> list[SearchResult]:
         try:
             found = await with_retries(
-                backend.title, partial(backend.search, query, self.filters), self._clock, emit, attempts
+                backend.title, partial(backend.search, query, filters), self._clock, emit, attempts
             )
         except Unreachable as error:
             raise SearchFailed(f"Could not reach {backend.title}. Check your network connection.") from error
@@ -119,7 +125,7 @@ class WebSearch:
         return [SearchResult(url, one_line(r.title), one_line(r.snippet)) for url, r in usable[:RESULTS]]
 
     def _caveats(self, backend: Backend) -> list[str]:
-        asked = {"--since": self.filters.since, "--news": self.filters.news, "--site": self.filters.sites}
+        asked = {"--since": self.filters.since, "--news": self.filters.news}
         return [f"{backend.title} cannot fully apply {option}." for option in backend.cannot_apply if asked.get(option)]
 
     async def close(self) -> None:

@@ -13,6 +13,7 @@ class Filters:
     excluded_sites: tuple[str, ...] = ()
     since: date | None = None
     news: bool = False
+    language: str = "en"
 
     def allows_url(self, url: str) -> bool:
         """Checked here too, since not every service does as it is asked."""

@@ -6,10 +6,8 @@ from tavily import AsyncTavilyClient, errors
 from providers.errors import RateLimited, Transient, Unreachable
 from providers.messages import Endpoint
 from tools.errors import SearchFailed, SearchKeyRefused
-from tools.search import RESULTS, Backend, SearchResult, results_from
+from tools.search import RESULTS, TAVILY_KEY_PAGE, Backend, SearchResult, results_from
 from tools.search.filters import Filters
-
-KEY_PAGE = "https://app.tavily.com"
 
 
 class Tavily:
@@ -34,10 +32,12 @@ class Tavily:
             )
         except (errors.TavilyKeylessLimitError, errors.InvalidAPIKeyError, errors.ForbiddenError) as error:
             if self._keyless:
-                message = f"Tavily's keyless allowance is spent. Set TAVILY_API_KEY to a key from {KEY_PAGE}."
+                message = f"Tavily's keyless allowance is spent. Set TAVILY_API_KEY to a key from {TAVILY_KEY_PAGE}."
                 raise SearchFailed(message) from error
             if isinstance(error, errors.InvalidAPIKeyError):
-                raise SearchKeyRefused(f"Tavily refused the key. Set TAVILY_API_KEY to one from {KEY_PAGE}.") from error
+                raise SearchKeyRefused(
+                    f"Tavily refused the key. Set TAVILY_API_KEY to one from {TAVILY_KEY_PAGE}."
+                ) from error
             raise SearchFailed("Tavily's credits are spent. Use another service, as in --search duckduckgo.") from error
         except errors.BadRequestError as error:
             raise SearchFailed("Tavily rejected the query.") from error
