@@ -8,8 +8,9 @@ from citations.ledger import Document, Passage
 from citations.text import PASSAGE_CHARS
 from citations.verdicts import Finding, Quote
 from citations.wording.alignment import Alignment
+from citations.wording.figure_objections import other_figure
 from citations.wording.figures import CALENDAR, relation
-from citations.wording.objections import objections, other_figure
+from citations.wording.objections import objections
 from citations.wording.quoting import find_quote
 from citations.wording.sentences import Sentence, index_of
 
