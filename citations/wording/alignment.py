@@ -21,6 +21,7 @@ _SMALLEST_GAIN = 0.04
 _WHOLE_SENTENCE_SHARE = 0.3
 _DECAY = 0.3
 _REACH = 24
+_NEARNESS = [1 / (1 + _DECAY * max(0, distance - 1)) for distance in range(_REACH + 1)]
 
 
 @dataclass(eq=False)
@@ -100,26 +101,34 @@ class Alignment:
         keys = {term.key, term.initials}
         return any(keys & index.title_keys or keys & index.postings.keys() for index in self._indexes.values())
 
-    def counterparts(self, term: Term, fits: Callable[[Line, Term], bool]) -> list[Counterpart]:
+    def counterparts(
+        self, term: Term, fits: Callable[[Line, Term], bool], lines: Sequence[Line] | None = None
+    ) -> list[Counterpart]:
         """The source terms that `fits` accepts, those in the likest surroundings first."""
-        around = _surroundings(self.claim, term)
+        around = _surroundings(self.claim.terms, term)
         weights = {other.key: other.weight for other in self.claim.terms}
         whole = sum(weights[key] * nearness**2 for key, nearness in around.items()) or 1.0
         found = []
-        for line in self.lines:
-            for other in line.sentence.terms:
-                if fits(line, other):
-                    theirs = _surroundings(line.sentence, other)
-                    shared = sum(weights[k] * near * min(near, theirs[k]) for k, near in around.items() if k in theirs)
-                    affinity = (1 - _WHOLE_SENTENCE_SHARE) * shared / whole
-                    found.append(Counterpart(affinity + _WHOLE_SENTENCE_SHARE * self.share(line, term), line, other))
+        for line in self.lines if lines is None else lines:
+            if not (fitting := [other for other in line.sentence.terms if fits(line, other)]):
+                continue
+            in_common = [other for other in line.sentence.terms if other.key in around]
+            of_the_sentence = _WHOLE_SENTENCE_SHARE * self.share(line, term)
+            for other in fitting:
+                theirs = _surroundings(in_common, other)
+                shared = sum(weights[key] * around[key] * min(around[key], near) for key, near in theirs.items())
+                found.append(Counterpart((1 - _WHOLE_SENTENCE_SHARE) * shared / whole + of_the_sentence, line, other))
         return sorted(found, key=lambda counterpart: -counterpart.affinity)
 
     def occurrences(self, term: Term, key: str | None) -> list[Counterpart]:
-        return self.counterparts(term, lambda _, other: other.key == key)
+        lines = [line for line in self.lines if key in line.sentence.keys]
+        return self.counterparts(term, lambda _, other: other.key == key, lines) if lines else []
 
     def figures(self, term: Term, *relations: Relation) -> list[Counterpart]:
-        return self.counterparts(term, lambda line, other: self.relation(term, line.sentence, other) in relations)
+        def fits(line: Line, other: Term) -> bool:
+            return other.figure is not None and self.relation(term, line.sentence, other) in relations
+
+        return self.counterparts(term, fits)
 
     def relation(self, term: Term, sentence: Sentence, other: Term) -> Relation:
         ours, theirs = term.figure, other.figure
@@ -174,10 +183,11 @@ class Alignment:
         ]
 
 
-def _surroundings(sentence: Sentence, term: Term) -> dict[str, float]:
+def _surroundings(terms: Sequence[Term], term: Term) -> dict[str, float]:
     """The keys around a term, with their nearness."""
     nearness: dict[str, float] = {}
-    for other in sentence.terms:
-        if other is not term and (distance := abs(other.place - term.place)) <= _REACH:
-            nearness[other.key] = max(nearness.get(other.key, 0), 1 / (1 + _DECAY * max(0, distance - 1)))
+    for other in terms:
+        distance = abs(other.place - term.place)
+        if other is not term and distance <= _REACH and _NEARNESS[distance] > nearness.get(other.key, 0):
+            nearness[other.key] = _NEARNESS[distance]
     return nearness

@@ -23,6 +23,8 @@ _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _RANGE_JOINTS = ("-", "–", "to", "and", "or", "الي", "و")
 _SCALES = units.SCALES | {"k": 1e3}
 _MONEY_SCALES = units.SCALES | units.MONEY_SCALES
+_MONTH_WORDS = {name.split()[0] for name in units.MONTHS}
+_FIRST_WORDS = {*_MONTH_WORDS, *units.NUMBERS, *units.ORDINALS, *units.FRACTIONS, *units.SCALES}
 _ROUNDING, _APPROXIMATION, _CONVERSION = 0.05, 0.1, 0.01
 
 
@@ -46,7 +48,7 @@ def read_figures(words: Sequence[str], capitals: Sequence[bool]) -> list[Figure]
     figures: list[Figure] = []
     index = 0
     while index < len(words):
-        if (
+        if (words[index][-1].isdecimal() or words[index] in _FIRST_WORDS) and (
             found := list(_date(words, capitals, index))
             or list(_fraction(words, index))
             or list(_quantity(words, index))
@@ -141,7 +143,7 @@ def _date(words: Sequence[str], capitals: Sequence[bool], index: int) -> Iterato
         return
     day = _day(words, index)
     start = day.last + (_word(words, day.last) in ("of", "من")) if day else index
-    if _word(words, start) not in units.MONTHS and _word(words, start) not in ("كانون", "تشرين"):
+    if _word(words, start) not in _MONTH_WORDS:
         return
     month, end = _phrase(words, start, units.MONTHS)
     after = end + (_word(words, end) == ".")

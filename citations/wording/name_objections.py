@@ -35,7 +35,7 @@ def other_names(alignment: Alignment) -> Iterator[Objection]:
             ]
         elif own < 0:
             # A new word in the very slot of another may be a synonym, but may as well be an Arabic name or an opposite.
-            others = alignment.counterparts(term, lambda _, other: other.key not in claim.keys | FILLER)
+            others = alignment.counterparts(term, lambda _, other: other.key not in claim.keys and other.key not in FILLER)
             rivals = [rival for rival in others if rival.affinity >= _SAME_SLOT]
         else:
             rivals = []

@@ -48,7 +48,8 @@ def is_stranger(term: Term, claim: Sentence) -> bool:
     return (
         term.capital
         and term.key not in FILLER
-        and term.key not in claim.keys | claim.initials
+        and term.key not in claim.keys
+        and term.key not in claim.initials
         and term.initials not in claim.acronyms
     )
 

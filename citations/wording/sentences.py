@@ -108,7 +108,7 @@ class Sentence:
             elif word in CLAUSE_BREAKS:
                 place, clause, negation = place + _CLAUSE_DISTANCE, clause + 1, 0
                 continue
-            elif self._negates(index):
+            elif word in NEGATIONS and self._negates(index):
                 negation = 1
                 continue
             elif word[0].isalnum() and (
