@@ -94,6 +94,15 @@ _IRREGULAR = dict(
     met:meet paid:pay ran:run said:say sang:sing saw:see seen:see sent:send shown:show spent:spend spoke:speak
     taken:take took:take taught:teach told:tell went:go women:woman wrote:write written:write""".split()
 )
+# Those that `_KEY_LENGTH` does not join to their place. A rule for endings would also join "Julian" to "Julia".
+_DEMONYMS = dict(
+    pair.split(":")
+    for pair in """asian:asia belgian:belgium british:britain canadian:canada chilean:chile chinese:china cuban:cuba
+    danish:denmark dutch:netherlands egyptian:egypt finnish:finland french:france greek:greece indian:india
+    iranian:iran iraqi:iraq irish:ireland italian:italy japanese:japan kenyan:kenya korean:korea lebanese:lebanon
+    libyan:libya mexican:mexico norwegian:norway omani:oman peruvian:peru qatari:qatar scottish:scotland
+    spanish:spain sudanese:sudan swedish:sweden swiss:switzerland syrian:syria turkish:turkey yemeni:yemen""".split()
+)
 _ARABIC_WEAK_LETTERS = str.maketrans("", "", "اويهء")
 _KEY_LENGTH = 6
 
@@ -101,7 +110,7 @@ _KEY_LENGTH = 6
 @lru_cache(maxsize=100_000)
 def key_of(word: str) -> str:
     """What a folded word is compared by: equal for its other forms and, on a scale, for its synonyms."""
-    root = stem(_IRREGULAR.get(word, word))
+    root = stem(_IRREGULAR.get(word) or _DEMONYMS.get(word, word))
     if root in _SIDES:
         return _SIDES[root]
     if root.isascii():

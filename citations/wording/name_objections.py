@@ -2,45 +2,70 @@
 
 from collections.abc import Iterator
 
-from citations.wording.alignment import Alignment, Counterpart
+from citations.wording.alignment import Alignment, Counterpart, Line
 from citations.wording.lexicon import FILLER
 from citations.wording.rivals import MARGIN, SAME_PLACE, Objection, best_affinity, is_stranger, other_word
 from citations.wording.sentences import Sentence, Term
 
 _SAME_SLOT = 0.85
+_NEARBY = 3
 
 
 def missing_names(alignment: Alignment) -> Iterator[Objection]:
-    """Half a name is enough, since sources often give a surname alone."""
+    """The end of a name is enough, since sources often give a surname alone. Its beginning is not."""
     for term in alignment.claim.terms:
-        if (
-            term.is_name
-            and term.key not in FILLER
-            and not any(map(alignment.anywhere, [term, *_rest_of_name(alignment.claim, term)]))
-        ):
-            yield Objection(f"The source does not mention {term.text}.")
+        if term.is_name and term.key not in FILLER:
+            following = [part for part in _rest_of_name(alignment.claim, term) if part.place > term.place]
+            if not any(map(alignment.anywhere, [term, *following])):
+                yield Objection(f"The source does not mention {term.text}.")
 
 
 def other_names(alignment: Alignment) -> Iterator[Objection]:
-    claim = alignment.claim
-    for term in claim.terms if alignment.evidence else ():
+    for term in alignment.claim.terms if alignment.evidence else ():
         if term.figure or term.key in FILLER or term in alignment.found[alignment.evidence[0]]:
             continue
-        own = best_affinity(alignment.occurrences(term, term.key))
-        if term.capital:
-            rivals = [
-                rival
-                for rival in alignment.counterparts(term, lambda _, other: is_stranger(other, claim))
-                if rival.affinity >= max(SAME_PLACE, own + MARGIN) or _completes_the_name(alignment, term, rival)
-            ]
-        elif own < 0:
-            # A new word in the very slot of another may be a synonym, but may as well be an Arabic name or an opposite.
-            others = alignment.counterparts(term, lambda _, other: other.key not in claim.keys and other.key not in FILLER)
-            rivals = [rival for rival in others if rival.affinity >= _SAME_SLOT]
-        else:
-            rivals = []
-        for _, line, other in rivals[:1]:
-            yield Objection(other_word(other, term), line, binding=term.capital)
+        rivals = _rival_names(alignment, term) if term.capital else _rival_words(alignment, term)
+        if rival := next(rivals, None):
+            yield Objection(other_word(rival.term, term), rival.line, binding=term.capital)
+
+
+def _rival_names(alignment: Alignment, name: Term) -> Iterator[Counterpart]:
+    """A page is full of other names, so only those in the evidence count."""
+    claim = alignment.claim
+    own = best_affinity(alignment.occurrences(name, name.key))
+    for rival in alignment.counterparts(name, lambda _, other: is_stranger(other, claim), alignment.evidence):
+        is_likelier = rival.affinity >= max(SAME_PLACE, own + MARGIN)
+        if (is_likelier and _on_the_same_side(claim, name, rival)) or _completes_the_name(alignment, name, rival):
+            yield rival
+
+
+def _rival_words(alignment: Alignment, word: Term) -> Iterator[Counterpart]:
+    """A new word in the very slot of another may be a synonym, but may as well be an Arabic name or an opposite."""
+    claim = alignment.claim
+    if any(word.key in line.sentence.keys for line in alignment.lines):
+        return
+    # Arabic moves its words about freely, so its neighbours say little.
+    neighbours = _adjacent_keys(claim, word) if word.text.isascii() else None
+
+    def fits(line: Line, other: Term) -> bool:
+        is_new = other.key not in claim.keys and other.key not in FILLER
+        return is_new and (neighbours is None or neighbours == _adjacent_keys(line.sentence, other))
+
+    yield from (rival for rival in alignment.counterparts(word, fits) if rival.affinity >= _SAME_SLOT)
+
+
+def _adjacent_keys(sentence: Sentence, term: Term) -> tuple[str, str]:
+    terms, index = sentence.terms, sentence.terms.index(term)
+    return terms[index - 1].key if index else "", terms[index + 1].key if index + 1 < len(terms) else ""
+
+
+def _on_the_same_side(claim: Sentence, name: Term, rival: Counterpart) -> bool:
+    """Whether some word comes shortly before both names, or shortly after both."""
+
+    def nearby(sentence: Sentence, middle: Term) -> set[tuple[str, bool]]:
+        return {(t.key, t.place < middle.place) for t in sentence.terms if 0 < abs(t.place - middle.place) <= _NEARBY}
+
+    return not nearby(claim, name).isdisjoint(nearby(rival.line.sentence, rival.term))
 
 
 def _rest_of_name(claim: Sentence, term: Term) -> list[Term]:
@@ -49,14 +74,10 @@ def _rest_of_name(claim: Sentence, term: Term) -> list[Term]:
 
 def _completes_the_name(alignment: Alignment, term: Term, rival: Counterpart) -> bool:
     """Whether the source finishes the rest of a name with another word, as "Grand Prix" against "Grand Canyon"."""
-    return (
-        rival.line in alignment.evidence
-        and rival.term.is_name
-        and any(
-            theirs.key == part.key
-            and theirs.place - rival.term.place == part.place - term.place
-            and not alignment.adjoin(term, part)
-            for part in _rest_of_name(alignment.claim, term)
-            for theirs in rival.line.sentence.terms
-        )
+    return rival.term.is_name and any(
+        theirs.key == part.key
+        and theirs.place - rival.term.place == part.place - term.place
+        and not alignment.adjoin(term, part)
+        for part in _rest_of_name(alignment.claim, term)
+        for theirs in rival.line.sentence.terms
     )
