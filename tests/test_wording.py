@@ -123,6 +123,21 @@ ARABIC = "افتتح الجسر عام ١٩٣٢ ويبلغ طوله ٣١٢ مت�
         ),
         ("The towers were designed by Imra Voss.", "Voss designed the towers.", "supported"),
         ("Aqua regia is capable of dissolving gold.", "Gold and mercury can be dissolved in aqua regia.", "supported"),
+        (
+            "On August 13, Voss was hired to design the towers.",
+            "Published Aug. 10. Voss was hired to design the towers. They have 13 floors.",
+            "conflict",
+        ),
+        (
+            "On August 10, Voss was hired to design the towers.",
+            "Published Aug. 10. The town is old. It has a market. Voss was hired to design the towers.",
+            "supported",
+        ),
+        (
+            "Voss, at 31, became the youngest to win the prize.",
+            "Voss became the youngest to win two medals and the prize.",
+            "unconfirmed",
+        ),
         ("يبلغ طول الجسر 312 مترًا.", ARABIC, "supported"),
         ("بلغت كلفة المشروع ٢٣٠٠ مليون دولار.", ARABIC, "supported"),
         ("يبلغ طول الجسر ٩٨٧ مترا.", ARABIC, "conflict"),

@@ -12,9 +12,11 @@ from citations.ledger import Document
 from citations.wording.figures import Relation, relation
 from citations.wording.lexicon import FALLING, key_of
 from citations.wording.sentences import Sentence, Term, index_of
+from citations.wording.units import MONTHS
 
 CANDIDATES = 14
 MOST_EVIDENCE = 3
+_MOST_DATELINES = 4
 # What a word is worth beside the evidence so far, further off, and merely somewhere on the page.
 _BESIDE, _APART, _ON_THE_PAGE = 0.9, 0.8, 0.3
 _SMALLEST_GAIN = 0.04
@@ -174,6 +176,7 @@ class Alignment:
             holders.append(places)
         best = nlargest(CANDIDATES, scores, key=scores.__getitem__)
         best += [max(places, key=scores.__getitem__) for places in holders if places]
+        best += nlargest(_MOST_DATELINES, self._in_the_same_month(), key=lambda place: scores.get(place, 0))
         # Figures written another way share no word with the claim, but stand beside a sentence that does.
         best += [(document, n + step) for document, n in best[:2] for step in (-1, 1)]
         return [
@@ -181,6 +184,15 @@ class Alignment:
             for document, n in dict.fromkeys(best)
             if 0 <= n < len(self._indexes[document].sentences)
         ]
+
+    def _in_the_same_month(self) -> list[tuple[Document, int]]:
+        """A day is often given only in a dateline, which has no other word of the claim and may shorten the month."""
+        figures = [term.figure for term in self.claim.figures if term.figure]
+        if all(figure.unit != "day" for figure in figures):
+            return []
+        months = {figure.value for figure in figures if figure.unit == "month"}
+        keys = sorted({key_of(name) for name, month in MONTHS.items() if month in months})
+        return [(doc, n) for doc, index in self._indexes.items() for key in keys for n in index.postings.get(key, ())]
 
 
 def _surroundings(terms: Sequence[Term], term: Term) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 from citations.wording.alignment import Alignment, Counterpart
 from citations.wording.figures import CALENDAR
@@ -19,6 +20,14 @@ from citations.wording.sentences import Sentence, Term
 _UNRELATED = 0.08
 _CLEAR_MARGIN = 0.3
 _MOST_FIGURES = 12
+_MOST_RIVALS = 4
+
+
+class _Neighbours(NamedTuple):
+    word_before: str
+    name_before: str
+    word_after: str
+    preposition: str
 
 
 def other_figure(theirs: Term, ours: Term) -> str:
@@ -28,17 +37,10 @@ def other_figure(theirs: Term, ours: Term) -> str:
 def other_figures(alignment: Alignment) -> Iterator[Objection]:
     for term in alignment.claim.figures:
         own = best_affinity(alignment.figures(term, "agrees", "near"))
-        rivals = (rival for rival in alignment.figures(term, "differs")[:4] if not _spoken_for(alignment, rival))
-        # "two studies" is often the writer's own count.
-        is_small_count = term.figure is not None and term.figure.spelled and term.figure.value <= 10
-        if (rival := next(rivals, None)) and rival.affinity >= max(DOUBTFUL, own + MARGIN):
-            is_clear = rival.affinity >= max(own + _CLEAR_MARGIN, SAME_PLACE * is_small_count)
-            hard = (
-                is_clear and not _in_pieces(rival.line.sentence, rival.term) and not _in_pieces(alignment.claim, term)
-            )
-            hard = hard and about_the_same(alignment, term, rival.line)
-            yield Objection(other_figure(rival.term, term), rival.line, hard)
-        elif is_small_count:
+        rival = next(_rivals(alignment, term), None)
+        if rival and rival.affinity >= max(DOUBTFUL, own + MARGIN):
+            yield Objection(other_figure(rival.term, term), rival.line, _is_conflict(alignment, term, own, rival))
+        elif _is_small_count(term):
             continue
         elif not alignment.anywhere(term):
             yield Objection(f"The source does not give {term.text}.")
@@ -46,6 +48,42 @@ def other_figures(alignment: Alignment) -> Iterator[Objection]:
             yield Objection(
                 f"The source has {term.text}, but about something else.", binding="|" not in alignment.claim.text
             )
+
+
+def _rivals(alignment: Alignment, term: Term) -> Iterator[Counterpart]:
+    for rival in alignment.figures(term, "differs")[:_MOST_RIVALS]:
+        if not _spoken_for(alignment, rival):
+            yield rival
+
+
+def _is_conflict(alignment: Alignment, term: Term, own: float, rival: Counterpart) -> bool:
+    """`own` is the affinity of the claim's own figure where the source has it."""
+    if _is_small_count(term):
+        is_clear = rival.affinity >= max(own + _CLEAR_MARGIN, SAME_PLACE)
+    else:
+        is_clear = rival.affinity >= own + _CLEAR_MARGIN or (own < DOUBTFUL and rival.line in alignment.evidence[:1])
+    return (
+        is_clear
+        and not _in_pieces(rival.line.sentence, rival.term)
+        and not _in_pieces(alignment.claim, term)
+        and not _counts_something_else(alignment.claim, term, rival)
+        and about_the_same(alignment, term, rival.line)
+    )
+
+
+def _is_small_count(term: Term) -> bool:
+    """Such as "two studies", which is often the writer's own count."""
+    return term.figure is not None and term.figure.spelled and term.figure.value <= 10
+
+
+def _counts_something_else(claim: Sentence, term: Term, rival: Counterpart) -> bool:
+    """Small counts are everywhere, so one contradicts a bare numeral only if the same word follows both."""
+    return (
+        not term.unit
+        and _is_small_count(rival.term)
+        and not _is_small_count(term)
+        and _neighbours(claim, term).word_after != _neighbours(rival.line.sentence, rival.term).word_after
+    )
 
 
 def _spoken_for(alignment: Alignment, rival: Counterpart) -> bool:
@@ -91,13 +129,12 @@ def exchanged_figures(alignment: Alignment) -> Iterator[Objection]:
                 yield Objection(other_way_round(first, second), line, hard=first.unit == second.unit)
 
 
-def _neighbours(sentence: Sentence, term: Term) -> tuple[str, str, str, str]:
-    """The nearest word and name before it, the word after it, and whatever small word introduces it."""
+def _neighbours(sentence: Sentence, term: Term) -> _Neighbours:
     before = [other for other in sentence.terms if other.place < term.place and not other.figure]
     after = [other for other in sentence.terms if other.place > term.place and other.clause == term.clause]
     names = [other for other in before if other.capital]
     introduction = sentence.words[term.figure.first - 1] if term.figure and term.figure.first else ""
-    return (
+    return _Neighbours(
         "".join(t.key for t in before[-1:]),
         "".join(t.key for t in names[-1:]),
         "".join(t.key for t in after[:1]),

@@ -85,7 +85,7 @@ def relation(claimed: Figure, stated: Figure) -> Relation:
 
 def _across_units(claimed: Figure, stated: Figure) -> Relation:
     pair = {claimed.unit, stated.unit}
-    if "month" in pair:
+    if "month" in pair or pair == {"day", ""}:
         return "unrelated"
     if pair in ({"pound", "mass"}, {"yen", "yuan"}):
         # One word, or one sign, serves both.
