@@ -69,6 +69,8 @@ def negations(alignment: Alignment) -> Iterator[Objection]:
             1 in (term.negation, other.negation)
             and affinity >= max(DOUBTFUL, agreeing + MARGIN)
             and not _is_negated(plain, plain_term)
+            # A claim may speak of both cases, as of those who signed and those who did not.
+            and not any(each.key == term.key and bool(each.negation) == bool(other.negation) for each in claim.terms)
         ):
             hard = affinity >= SAME_PLACE and about_the_same(alignment, term, line)
             yield Objection("The source says the opposite.", line, hard and not plain.keys & IMPLIED_NEGATIONS)
