@@ -65,7 +65,7 @@ class Term:
     def weight(self) -> float:
         if self.is_name or (self.figure and not self.figure.spelled):
             return 1.5
-        return 0.3 if self.key in FILLER else 1.0
+        return 0.6 if self.key in FILLER else 1.0
 
 
 @lru_cache(maxsize=100_000)
