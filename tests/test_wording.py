@@ -122,7 +122,11 @@ ARABIC = "افتتح الجسر عام ١٩٣٢ ويبلغ طوله ٣١٢ مت�
             "unconfirmed",
         ),
         ("The towers were designed by Imra Voss.", "Voss designed the towers.", "supported"),
-        ("Aqua regia is capable of dissolving gold.", "Gold and mercury can be dissolved in aqua regia.", "supported"),
+        (
+            "Aqua regia is capable of dissolving gold.",
+            "Platinum, gold and mercury can be dissolved in aqua regia, a fuming yellow liquid.",
+            "supported",
+        ),
         (
             "On August 13, Voss was hired to design the towers.",
             "Published Aug. 10. Voss was hired to design the towers. They have 13 floors.",
@@ -138,6 +142,15 @@ ARABIC = "افتتح الجسر عام ١٩٣٢ ويبلغ طوله ٣١٢ مت�
             "Voss became the youngest to win two medals and the prize.",
             "unconfirmed",
         ),
+        (
+            "Sydney is the capital of Australia.",
+            "The capital of Australia is Canberra. Sydney is a port.",
+            "unconfirmed",
+        ),
+        ("The towers were designed by Benn.", "Voss designed the towers. Benn was the mayor.", "unconfirmed"),
+        ("The merger was completed in June 2023.", "In June 2023 the merger was cancelled.", "unconfirmed"),
+        ("The study was run at Harvard University.", "The study was run at Harvard.", "supported"),
+        ("They approved the toll but did not approve the tax.", "They did not approve the toll.", "conflict"),
         ("يبلغ طول الجسر 312 مترًا.", ARABIC, "supported"),
         ("بلغت كلفة المشروع ٢٣٠٠ مليون دولار.", ARABIC, "supported"),
         ("يبلغ طول الجسر ٩٨٧ مترا.", ARABIC, "conflict"),

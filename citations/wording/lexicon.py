@@ -129,6 +129,14 @@ def opposite_of(key: str) -> str | None:
 
 
 IMPLIED_NEGATIONS = frozenset(map(key_of, _IMPLYING_NEGATION))
+# The last words of names that are often left off.
+NAME_ENDINGS = frozenset(
+    key_of(word)
+    for word in words("""
+    agency airlines association bank city club co college company corp corporation county fc foundation group holdings
+    inc institute island jr llc ltd motors party plc province river sr university
+    """)
+)
 FILLER = frozenset(
     key_of(word)
     for word in words("""

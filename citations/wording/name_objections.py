@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 
 from citations.wording.alignment import Alignment, Counterpart, Line
-from citations.wording.lexicon import FILLER
+from citations.wording.lexicon import FILLER, NAME_ENDINGS
 from citations.wording.rivals import MARGIN, SAME_PLACE, Objection, best_affinity, is_stranger, other_word
 from citations.wording.sentences import Sentence, Term
 
 _SAME_SLOT = 0.85
 _NEARBY = 3
+_NEARLY_ALL = 0.8
+_ADDED_TO_A_NAME, _ADDED_TO_A_WORD = 8, 3
 
 
 def missing_names(alignment: Alignment) -> Iterator[Objection]:
-    """The end of a name is enough, since sources often give a surname alone. Its beginning is not."""
+    """The end of a name is enough, since sources often give a surname alone. So is "Harvard" without "University"."""
     for term in alignment.claim.terms:
         if term.is_name and term.key not in FILLER:
-            following = [part for part in _rest_of_name(alignment.claim, term) if part.place > term.place]
-            if not any(map(alignment.anywhere, [term, *following])):
+            rest = _rest_of_name(alignment.claim, term)
+            vouching = [part for part in rest if part.place > term.place or term.key in NAME_ENDINGS]
+            if not any(map(alignment.anywhere, [term, *vouching])):
                 yield Objection(f"The source does not mention {term.text}.")
 
 
@@ -35,7 +38,8 @@ def _rival_names(alignment: Alignment, name: Term) -> Iterator[Counterpart]:
     own = best_affinity(alignment.occurrences(name, name.key))
     for rival in alignment.counterparts(name, lambda _, other: is_stranger(other, claim), alignment.evidence):
         is_likelier = rival.affinity >= max(SAME_PLACE, own + MARGIN)
-        if (is_likelier and _on_the_same_side(claim, name, rival)) or _completes_the_name(alignment, name, rival):
+        in_its_place = _on_the_same_side(claim, name, rival) or _restates(alignment, rival.line, name)
+        if (is_likelier and in_its_place) or _completes_the_name(alignment, name, rival):
             yield rival
 
 
@@ -46,12 +50,21 @@ def _rival_words(alignment: Alignment, word: Term) -> Iterator[Counterpart]:
         return
     # Arabic moves its words about freely, so its neighbours say little.
     neighbours = _adjacent_keys(claim, word) if word.text.isascii() else None
+    restating = [line for line in alignment.evidence if _restates(alignment, line, word)]
 
     def fits(line: Line, other: Term) -> bool:
         is_new = other.key not in claim.keys and other.key not in FILLER
-        return is_new and (neighbours is None or neighbours == _adjacent_keys(line.sentence, other))
+        return is_new and (line in restating or neighbours in (None, _adjacent_keys(line.sentence, other)))
 
     yield from (rival for rival in alignment.counterparts(word, fits) if rival.affinity >= _SAME_SLOT)
+
+
+def _restates(alignment: Alignment, line: Line, without: Term) -> bool:
+    """Whether a sentence has the rest of the claim, so that its word order need not match."""
+    added = sum(term.key not in alignment.claim.keys for term in line.sentence.terms)
+    return alignment.share(line, without) >= _NEARLY_ALL and added <= (
+        _ADDED_TO_A_NAME if without.capital else _ADDED_TO_A_WORD
+    )
 
 
 def _adjacent_keys(sentence: Sentence, term: Term) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from citations.wording.alignment import Alignment, Line
+from citations.wording.alignment import Alignment, Counterpart, Line
 from citations.wording.lexicon import FALLING, IMPLIED_NEGATIONS, RISING, key_of, opposite_of
 from citations.wording.rivals import (
     DOUBTFUL,
@@ -69,8 +69,7 @@ def negations(alignment: Alignment) -> Iterator[Objection]:
             1 in (term.negation, other.negation)
             and affinity >= max(DOUBTFUL, agreeing + MARGIN)
             and not _is_negated(plain, plain_term)
-            # A claim may speak of both cases, as of those who signed and those who did not.
-            and not any(each.key == term.key and bool(each.negation) == bool(other.negation) for each in claim.terms)
+            and not _matches_another_use(alignment, term, matches[0])
         ):
             hard = affinity >= SAME_PLACE and about_the_same(alignment, term, line)
             yield Objection("The source says the opposite.", line, hard and not plain.keys & IMPLIED_NEGATIONS)
@@ -79,6 +78,16 @@ def negations(alignment: Alignment) -> Iterator[Objection]:
         yield Objection("This denies something that the source does not deny.", binding=False)
     if best and (best[0].denies or best[0].is_hedged) and not (claim.is_negative or claim.is_hedged):
         yield Objection("The source doubts or denies this.", alignment.evidence[0], binding=best[0].denies)
+
+
+def _matches_another_use(alignment: Alignment, term: Term, match: Counterpart) -> bool:
+    """A claim may speak of both cases, as of those who signed and those who did not."""
+    return any(
+        likelier.term is match.term and likelier.affinity > match.affinity
+        for use in alignment.claim.terms
+        if use.key == term.key and bool(use.negation) == bool(match.term.negation)
+        for likelier in alignment.occurrences(use, use.key)
+    )
 
 
 def _is_negated(sentence: Sentence, term: Term) -> bool:
