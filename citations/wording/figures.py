@@ -92,8 +92,10 @@ def _across_units(claimed: Figure, stated: Figure) -> Relation:
         return "near" if claimed.value == stated.value else "unrelated"
     if pair & {"", "ordinal"} or pair <= set(CALENDAR):
         # One side may leave its unit to a table's header or to an earlier figure.
-        bare = relation(replace(claimed, unit="", size=1), replace(stated, unit="", size=1))
-        if claimed.value == stated.value or (bare == "agrees" and not pair & {*CALENDAR, "ordinal"}):
+        if claimed.value == stated.value or (
+            not pair & {*CALENDAR, "ordinal"}
+            and relation(replace(claimed, unit="", size=1), replace(stated, unit="", size=1)) == "agrees"
+        ):
             return "agrees"
         return (
             "differs"

@@ -216,6 +216,10 @@ class Index:
 
     def holding(self, pieces: Sequence[str]) -> list[Sentence]:
         """The sentences in which some runs of words stand in order, and close together."""
+        # Most searches fail on a word, which spares joining the whole page.
+        plain = (word for piece in pieces for word in piece.split() if word.isascii() and word.isalpha())
+        if any(key_of(word) not in self.postings for word in plain):
+            return []
         text, ends = self._wording
         start = -1
         while (start := text.find(f" {pieces[0]} ", start + 1)) >= 0:
