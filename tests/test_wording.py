@@ -151,6 +151,11 @@ ARABIC = "افتتح الجسر عام ١٩٣٢ ويبلغ طوله ٣١٢ مت�
         ("The merger was completed in June 2023.", "In June 2023 the merger was cancelled.", "unconfirmed"),
         ("The study was run at Harvard University.", "The study was run at Harvard.", "supported"),
         ("They approved the toll but did not approve the tax.", "They did not approve the toll.", "conflict"),
+        (
+            "The towers were designed by Carl Benn.",
+            "Imra Voss designed the towers. Carl Benn was the mayor.",
+            "unconfirmed",
+        ),
         ("يبلغ طول الجسر 312 مترًا.", ARABIC, "supported"),
         ("بلغت كلفة المشروع ٢٣٠٠ مليون دولار.", ARABIC, "supported"),
         ("يبلغ طول الجسر ٩٨٧ مترا.", ARABIC, "conflict"),

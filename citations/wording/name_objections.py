@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from citations.wording.alignment import Alignment, Counterpart, Line
 from citations.wording.lexicon import FILLER, NAME_ENDINGS
-from citations.wording.rivals import MARGIN, SAME_PLACE, Objection, best_affinity, is_stranger, other_word
+from citations.wording.rivals import DOUBTFUL, MARGIN, SAME_PLACE, Objection, best_affinity, is_stranger, other_word
 from citations.wording.sentences import Sentence, Term
 
 _SAME_SLOT = 0.85
 _NEARBY = 3
 _NEARLY_ALL = 0.8
-_ADDED_TO_A_NAME, _ADDED_TO_A_WORD = 8, 3
+_MOST_ADDED_AROUND_A_NAME, _MOST_ADDED_AROUND_A_WORD = 8, 3
 
 
 def missing_names(alignment: Alignment) -> Iterator[Objection]:
@@ -25,7 +25,7 @@ def missing_names(alignment: Alignment) -> Iterator[Objection]:
 
 def other_names(alignment: Alignment) -> Iterator[Objection]:
     for term in alignment.claim.terms if alignment.evidence else ():
-        if term.figure or term.key in FILLER or term in alignment.found[alignment.evidence[0]]:
+        if term.figure or term.key in FILLER or _in_context(alignment, alignment.evidence[0], term):
             continue
         rivals = _rival_names(alignment, term) if term.capital else _rival_words(alignment, term)
         if rival := next(rivals, None):
@@ -35,10 +35,12 @@ def other_names(alignment: Alignment) -> Iterator[Objection]:
 def _rival_names(alignment: Alignment, name: Term) -> Iterator[Counterpart]:
     """A page is full of other names, so only those in the evidence count."""
     claim = alignment.claim
-    own = best_affinity(alignment.occurrences(name, name.key))
+    mentions = [each for each in alignment.occurrences(name, name.key) if _in_context(alignment, each.line, name)]
+    own = best_affinity(mentions)
     for rival in alignment.counterparts(name, lambda _, other: is_stranger(other, claim), alignment.evidence):
-        is_likelier = rival.affinity >= max(SAME_PLACE, own + MARGIN)
-        in_its_place = _on_the_same_side(claim, name, rival) or _restates(alignment, rival.line, name)
+        restates = _restates(alignment, rival.line, name)
+        is_likelier = rival.affinity >= max(DOUBTFUL if restates and not mentions else SAME_PLACE, own + MARGIN)
+        in_its_place = restates or _on_the_same_side(claim, name, rival)
         if (is_likelier and in_its_place) or _completes_the_name(alignment, name, rival):
             yield rival
 
@@ -59,12 +61,18 @@ def _rival_words(alignment: Alignment, word: Term) -> Iterator[Counterpart]:
     yield from (rival for rival in alignment.counterparts(word, fits) if rival.affinity >= _SAME_SLOT)
 
 
+def _in_context(alignment: Alignment, line: Line, term: Term) -> bool:
+    """Whether a sentence has a word and more of the claim. The parts of one name cannot vouch for each other."""
+    found, rest = alignment.found[line], _rest_of_name(alignment.claim, term)
+    return term in found and (not rest or not found <= {term, *rest})
+
+
 def _restates(alignment: Alignment, line: Line, without: Term) -> bool:
     """Whether a sentence has the rest of the claim, so that its word order need not match."""
     added = sum(term.key not in alignment.claim.keys for term in line.sentence.terms)
-    return alignment.share(line, without) >= _NEARLY_ALL and added <= (
-        _ADDED_TO_A_NAME if without.capital else _ADDED_TO_A_WORD
-    )
+    rest = set(alignment.claim.terms) - {without, *_rest_of_name(alignment.claim, without)}
+    most_added = _MOST_ADDED_AROUND_A_NAME if without.capital else _MOST_ADDED_AROUND_A_WORD
+    return added <= most_added and len(rest & alignment.found[line]) >= _NEARLY_ALL * len(rest) > 0
 
 
 def _adjacent_keys(sentence: Sentence, term: Term) -> tuple[str, str]:
