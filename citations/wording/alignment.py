@@ -12,15 +12,18 @@ from citations.ledger import Document
 from citations.wording.figures import Relation, relation
 from citations.wording.lexicon import FALLING, key_of
 from citations.wording.sentences import Sentence, Term, index_of
+from citations.wording.units import MONTHS
 
 CANDIDATES = 14
 MOST_EVIDENCE = 3
+_MOST_DATELINES = 4
 # What a word is worth beside the evidence so far, further off, and merely somewhere on the page.
 _BESIDE, _APART, _ON_THE_PAGE = 0.9, 0.8, 0.3
 _SMALLEST_GAIN = 0.04
 _WHOLE_SENTENCE_SHARE = 0.3
 _DECAY = 0.3
 _REACH = 24
+_NEARNESS = [1 / (1 + _DECAY * max(0, distance - 1)) for distance in range(_REACH + 1)]
 
 
 @dataclass(eq=False)
@@ -100,26 +103,34 @@ class Alignment:
         keys = {term.key, term.initials}
         return any(keys & index.title_keys or keys & index.postings.keys() for index in self._indexes.values())
 
-    def counterparts(self, term: Term, fits: Callable[[Line, Term], bool]) -> list[Counterpart]:
+    def counterparts(
+        self, term: Term, fits: Callable[[Line, Term], bool], lines: Sequence[Line] | None = None
+    ) -> list[Counterpart]:
         """The source terms that `fits` accepts, those in the likest surroundings first."""
-        around = _surroundings(self.claim, term)
+        around = _surroundings(self.claim.terms, term)
         weights = {other.key: other.weight for other in self.claim.terms}
         whole = sum(weights[key] * nearness**2 for key, nearness in around.items()) or 1.0
         found = []
-        for line in self.lines:
-            for other in line.sentence.terms:
-                if fits(line, other):
-                    theirs = _surroundings(line.sentence, other)
-                    shared = sum(weights[k] * near * min(near, theirs[k]) for k, near in around.items() if k in theirs)
-                    affinity = (1 - _WHOLE_SENTENCE_SHARE) * shared / whole
-                    found.append(Counterpart(affinity + _WHOLE_SENTENCE_SHARE * self.share(line, term), line, other))
+        for line in self.lines if lines is None else lines:
+            if not (fitting := [other for other in line.sentence.terms if fits(line, other)]):
+                continue
+            in_common = [other for other in line.sentence.terms if other.key in around]
+            of_the_sentence = _WHOLE_SENTENCE_SHARE * self.share(line, term)
+            for other in fitting:
+                theirs = _surroundings(in_common, other)
+                shared = sum(weights[key] * around[key] * min(around[key], near) for key, near in theirs.items())
+                found.append(Counterpart((1 - _WHOLE_SENTENCE_SHARE) * shared / whole + of_the_sentence, line, other))
         return sorted(found, key=lambda counterpart: -counterpart.affinity)
 
     def occurrences(self, term: Term, key: str | None) -> list[Counterpart]:
-        return self.counterparts(term, lambda _, other: other.key == key)
+        lines = [line for line in self.lines if key in line.sentence.keys]
+        return self.counterparts(term, lambda _, other: other.key == key, lines) if lines else []
 
     def figures(self, term: Term, *relations: Relation) -> list[Counterpart]:
-        return self.counterparts(term, lambda line, other: self.relation(term, line.sentence, other) in relations)
+        def fits(line: Line, other: Term) -> bool:
+            return other.figure is not None and self.relation(term, line.sentence, other) in relations
+
+        return self.counterparts(term, fits)
 
     def relation(self, term: Term, sentence: Sentence, other: Term) -> Relation:
         ours, theirs = term.figure, other.figure
@@ -165,6 +176,7 @@ class Alignment:
             holders.append(places)
         best = nlargest(CANDIDATES, scores, key=scores.__getitem__)
         best += [max(places, key=scores.__getitem__) for places in holders if places]
+        best += nlargest(_MOST_DATELINES, self._in_the_same_month(), key=lambda place: scores.get(place, 0))
         # Figures written another way share no word with the claim, but stand beside a sentence that does.
         best += [(document, n + step) for document, n in best[:2] for step in (-1, 1)]
         return [
@@ -173,11 +185,21 @@ class Alignment:
             if 0 <= n < len(self._indexes[document].sentences)
         ]
 
+    def _in_the_same_month(self) -> list[tuple[Document, int]]:
+        """A day is often given only in a dateline, which has no other word of the claim and may shorten the month."""
+        figures = [term.figure for term in self.claim.figures if term.figure]
+        if all(figure.unit != "day" for figure in figures):
+            return []
+        months = {figure.value for figure in figures if figure.unit == "month"}
+        keys = sorted({key_of(name) for name, month in MONTHS.items() if month in months})
+        return [(doc, n) for doc, index in self._indexes.items() for key in keys for n in index.postings.get(key, ())]
 
-def _surroundings(sentence: Sentence, term: Term) -> dict[str, float]:
+
+def _surroundings(terms: Sequence[Term], term: Term) -> dict[str, float]:
     """The keys around a term, with their nearness."""
     nearness: dict[str, float] = {}
-    for other in sentence.terms:
-        if other is not term and (distance := abs(other.place - term.place)) <= _REACH:
-            nearness[other.key] = max(nearness.get(other.key, 0), 1 / (1 + _DECAY * max(0, distance - 1)))
+    for other in terms:
+        distance = abs(other.place - term.place)
+        if other is not term and distance <= _REACH and _NEARNESS[distance] > nearness.get(other.key, 0):
+            nearness[other.key] = _NEARNESS[distance]
     return nearness

@@ -65,7 +65,7 @@ class Term:
     def weight(self) -> float:
         if self.is_name or (self.figure and not self.figure.spelled):
             return 1.5
-        return 0.3 if self.key in FILLER else 1.0
+        return 0.6 if self.key in FILLER else 1.0
 
 
 @lru_cache(maxsize=100_000)
@@ -108,7 +108,7 @@ class Sentence:
             elif word in CLAUSE_BREAKS:
                 place, clause, negation = place + _CLAUSE_DISTANCE, clause + 1, 0
                 continue
-            elif self._negates(index):
+            elif word in NEGATIONS and self._negates(index):
                 negation = 1
                 continue
             elif word[0].isalnum() and (
@@ -216,6 +216,10 @@ class Index:
 
     def holding(self, pieces: Sequence[str]) -> list[Sentence]:
         """The sentences in which some runs of words stand in order, and close together."""
+        # Most searches fail on a word, which spares joining the whole page.
+        plain = (word for piece in pieces for word in piece.split() if word.isascii() and word.isalpha())
+        if any(key_of(word) not in self.postings for word in plain):
+            return []
         text, ends = self._wording
         start = -1
         while (start := text.find(f" {pieces[0]} ", start + 1)) >= 0:
