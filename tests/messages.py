@@ -9,6 +9,7 @@ NOT_SHOWN_TO_USERS = {
     "prompts.py",
     "commands.py",
     "research.py",
+    "trials.py",
     "text_protocol.py",
     "lexicon.py",
     "units.py",

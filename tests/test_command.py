@@ -16,7 +16,7 @@ QUESTION = "How long is the Aldmoor bridge?"
 
 def test_a_pipe_gets_plain_markdown_with_a_source_list_built_by_code(web, provider):
     web.script = [searches("bridge"), lambda seen: cites(BRIDGE)(seen) + " See https://invented.example/x [9]."]
-    result = run(QUESTION)
+    result = run(QUESTION, "--provider", provider)
     assert result.stdout.startswith(f"{BRIDGE[:-1]} [1].")
     assert f"- [1] The bridge (127.0.0.1, undated) <{web.url}/bridge>" in result.stdout
     assert ("invented" in result.stdout, "[?]" in result.stdout, "\x1b" in result.stdout) == (False, True, False)

@@ -111,6 +111,7 @@ ARABIC = "افتتح الجسر عام ١٩٣٢ ويبلغ طوله ٣١٢ مت�
         ("The museum opened in 1990.", "The museum did not open until 1990.", "supported"),
         ("The drug reduces mortality.", "The trial failed to show that the drug reduces mortality.", "unconfirmed"),
         ("The sale of the drug is legal in Peru.", "The sale of the drug is illegal in Peru.", "unconfirmed"),
+        ("Sale of the drug is legal in Peru.", "In Peru, sale of the drug is illegal.", "unconfirmed"),
         ("The castle was built by Henry VII.", "The castle was built by Henry VIII.", "unconfirmed"),
         ("The trip takes 150 minutes.", "The trip takes 2 hours 30 minutes.", "unconfirmed"),
         ("ارتفعت الأسعار هذا العام.", "ونفت الوزارة أن الأسعار ارتفعت هذا العام.", "unconfirmed"),

@@ -7,7 +7,8 @@ from tools.errors import ToolError
 
 _ASKS_TO_SAVE = re.compile(r"\b(?:save|export|store)\b (?:it|this|that|them|the|as|to|in)\b|احفظ", re.IGNORECASE)
 _NAMES_A_FILE = re.compile(
-    r"(?:\b(?:and|then|please) ){0,3}(?:\b(?:save|export|store|write)\b|و?احفظ\w*)(?: \w+){0,4}? (?:as|to|in|into|named|called|باسم|في) "
+    r"(?:\b(?:and|then|please) ){0,3}(?:\b(?:save|export|store|write)\b|و?احفظ\w*)(?: \w+){0,4}? "
+    r"(?:as|to|in|into|named|called|باسم|في) "
     r"""(?:["'“`](?P<quoted>[^"'”`\n]{1,200}\.\w{2,8})["'”`]|"""
     r"""(?P<bare>[^\s"']{1,200}\.(?:md|markdown|txt|html?|pdf|docx|jsonl?|bib|csl)\b))\.?""",
     re.IGNORECASE,

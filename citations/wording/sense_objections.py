@@ -16,9 +16,12 @@ from citations.wording.rivals import (
 )
 from citations.wording.sentences import Sentence, Term
 
+_NEGATING_PREFIXES = ("un", "in", "il", "im", "ir", "dis", "non")
+
 
 def opposites(alignment: Alignment) -> Iterator[Objection]:
     for term in alignment.claim.terms:
+        yield from _prefixed(alignment, term)
         if not (opposite := opposite_of(term.key)):
             continue
         own, rivals = best_affinity(alignment.occurrences(term, term.key)), alignment.occurrences(term, opposite)
@@ -36,6 +39,15 @@ def opposites(alignment: Alignment) -> Iterator[Objection]:
             yield Objection(other_word(other, term), line, hard)
         elif own < 0 and term.key in (RISING, FALLING) and not any(_has_a_minus(line) for line in alignment.evidence):
             yield Objection(f"The source does not say “{term.text}”.", binding=False)
+
+
+def _prefixed(alignment: Alignment, term: Term) -> Iterator[Objection]:
+    """Such as "legal" where the source has only "illegal"."""
+    for line in alignment.evidence[:1]:
+        for other in line.sentence.terms if term not in alignment.found[line] else ():
+            short, long = sorted((term.text.lower(), other.text.lower()), key=len)
+            if len(short) > 3 and long.removesuffix(short) in _NEGATING_PREFIXES and term.negation == other.negation:
+                yield Objection(other_word(other, term), line)
 
 
 def _has_a_minus(line: Line) -> bool:
