@@ -22,6 +22,7 @@ class Says:
     calls: list = field(default_factory=list)
     ending: str = "stop"  # or "length", "early", "reset", "error"
     headers: dict = field(default_factory=dict)
+    thought: str = ""
 
 
 @dataclass
@@ -101,7 +102,9 @@ class StandIn(ThreadingHTTPServer):
         self.pages = {}
         self.fetched = []
         self.interactions = {}
-        self.first_token_seconds = self.seconds_a_character = self.search_seconds = 0
+        self.first_token_seconds = self.search_seconds = 0
+        self.tokens_a_second = float("inf")
+        self.raw_content_seconds = 0.5
         self.count_tokens = lambda text: len(text.encode()) // 4
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -171,6 +174,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/search":
             server.search_requests.append({"service": "tavily", "key": key, **body})
             too_long = Raw({"detail": {"error": "Query is too long."}}, 400)
+            time.sleep(server.raw_content_seconds if body.get("include_raw_content") else 0)
             rows = too_long if len(body["query"]) > 400 else server.rows_for(body["query"])
             return self._send(rows if isinstance(rows, Raw) else Raw({"query": body["query"], "results": rows}))
         api = wire.Interactions(server.interactions) if self.path == "/v1/interactions" else wire.ChatCompletions()
@@ -180,8 +184,12 @@ class _Handler(BaseHTTPRequestHandler):
         turn = server.turn_for(seen)
         if isinstance(turn, Raw):
             return self._send(turn)
-        usage = server.count_tokens(seen.text), server.count_tokens(turn.text + json.dumps(turn.calls))
-        return self._stream(turn, api.events(seen, turn, *usage))
+        calls = json.dumps(turn.calls, ensure_ascii=False) if turn.calls else ""
+        usage = server.count_tokens(seen.text), server.count_tokens(turn.thought + turn.text + calls)
+        writing_seconds = usage[1] / server.tokens_a_second
+        if not body.get("stream"):
+            return self._send(Raw(api.whole(turn, *usage), delay=server.first_token_seconds + writing_seconds))
+        return self._stream(turn, list(api.events(seen, turn, *usage)), writing_seconds)
 
     def _send(self, raw):
         time.sleep(raw.delay)
@@ -194,13 +202,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(piece)
             time.sleep(raw.drip)
 
-    def _stream(self, turn, events):
+    def _stream(self, turn, events, writing_seconds):
+        seconds_a_character = writing_seconds / (sum(characters for _, characters in events) or 1)
         due = time.monotonic() + self.server.first_token_seconds
         time.sleep(self.server.first_token_seconds)
         self._begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"} | turn.headers)
         with suppress(ConnectionError):
             for event, characters in events:
-                due += characters * self.server.seconds_a_character
+                due += characters * seconds_a_character
                 time.sleep(max(0, due - time.monotonic()))
                 self.wfile.write(b"%x\r\n%s\r\n" % (len(event.encode()), event.encode()))
             self.close_connection = turn.ending == "reset"

@@ -9,7 +9,7 @@ from tests.terminal import Terminal
 
 
 def test_the_preview_gives_way_to_one_report(web, groq):
-    web.seconds_a_character = 0.01
+    web.tokens_a_second = 25
     web.script = [failure(429, "Try again in 1.2s"), searches("Aldmoor bridge"), cites(BRIDGE, FERRY)]
     with Terminal("How long is it?", columns=160) as terminal:
         for text in ("trying again in 1 s", "Search: Aldmoor bridge", "still being checked"):

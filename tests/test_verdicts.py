@@ -20,7 +20,7 @@ def opinions(*rows):
 
 
 def approves(*quotes):
-    return {"supported": True, "quotes": quotes}
+    return {"quote": quotes}
 
 
 def test_every_sentence_gets_a_verdict_with_its_passage(web, chat, groq):
@@ -99,7 +99,7 @@ def test_a_reviewer_that_approves_everything_gains_nothing(server, chat, groq, s
 
 
 def test_the_reviewer_can_reject_matching_words(web, chat, groq):
-    web.script = [SEARCH, "The long bridge opened Aldmoor in 1932 [1.1].", opinions({"supported": False})]
+    web.script = [SEARCH, "The long bridge opened Aldmoor in 1932 [1.1].", opinions({"quote": None})]
     (claim,) = chat(groq).ask().claims
     assert (claim.verdict, claim.checked_by) == ("unconfirmed", "model")
 
@@ -113,7 +113,7 @@ def test_a_correction_is_checked_again_and_the_original_is_recorded(web, chat, g
     web.script = [
         SEARCH,
         f"{first} [1.1].",
-        opinions({"supported": False, "correction": correction, "quotes": [BRIDGE]}),
+        opinions({"correction": correction, "quote": BRIDGE}),
     ]
     report = chat(groq).ask()
     assert report.answer == (answer or f"{first} [1].")

@@ -13,6 +13,10 @@ def _as_json(arguments):
     return arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
+def _calls_text(calls):
+    return " ".join(f"{call['function']['name']} {call['function']['arguments']}" for call in calls)
+
+
 def _invalid(message):
     return 400, {"code": "invalid_request", "message": message}
 
@@ -29,8 +33,25 @@ class ChatCompletions:
         return _invalid("tools must be an array") if body.get("tools", True) is None else None
 
     def prompt(self, body):
-        texts = [f"{m['content']}{json.dumps(m['tool_calls']) if 'tool_calls' in m else ''}" for m in body["messages"]]
+        texts = [f"{m['content']}{_calls_text(m['tool_calls']) if 'tool_calls' in m else ''}" for m in body["messages"]]
         return "\n".join([json.dumps(body.get("tools", "")), *texts])
+
+    def whole(self, turn, input_tokens, output_tokens):
+        calls = [
+            {"id": uuid4().hex, "type": "function", "function": {"name": name, "arguments": _as_json(arguments)}}
+            for name, arguments in turn.calls
+        ]
+        choice = {
+            "index": 0,
+            "finish_reason": "stop",
+            "message": {"role": "assistant", "content": turn.text, "tool_calls": calls},
+        }
+        usage = {
+            "prompt_tokens": input_tokens,
+            "completion_tokens": output_tokens,
+            "total_tokens": input_tokens + output_tokens,
+        }
+        return {"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage}
 
     def events(self, seen, turn, input_tokens, output_tokens):
         def chunk(delta, finish=None, **more):
@@ -38,6 +59,8 @@ class ChatCompletions:
             data = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "m", "choices": choices}
             return f"data: {json.dumps(data | more)}\n\n"
 
+        for piece in _pieces(turn.thought):
+            yield chunk({"reasoning": piece}), len(piece)
         for piece in _pieces(turn.text):
             yield chunk({"content": piece}), len(piece)
         for index, (name, arguments) in enumerate(turn.calls):
@@ -102,7 +125,7 @@ class Interactions:
             steps.append((start, [{"type": "arguments_delta", "arguments": _as_json(arguments)}]))
         yield event("interaction.created", interaction={"id": identity, "status": "in_progress"})
         for index, (start, deltas) in enumerate(steps):
-            yield event("step.start", index=index, step=start)
+            yield event("step.start", len(turn.thought) * (index == 0), index=index, step=start)
             for delta in deltas:
                 yield event("step.delta", len(delta.get("text", delta.get("arguments", ""))), index=index, delta=delta)
             yield event("step.stop", index=index)

@@ -23,7 +23,7 @@ _FUNCTIONS = {"sqrt": math.sqrt, "log": math.log, "exp": math.exp, "abs": abs, "
 
 
 def calculate(workspace: Workspace, expression: str) -> str:
-    """Work out arithmetic, such as (312 - 120) / 120 * 100. Use it for any figure that you derive."""
+    """Work out any figure that you derive."""
     plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", fold(expression).translate(_SIGNS)).strip().rstrip("=? ")
     plain = re.sub(r"([\d.]+) ?%(?! ?[\d(])", r"(\1/100)", plain)
     if len(plain) > LONGEST_EXPRESSION or not re.fullmatch(r"(?:[\d.+\-*/%(), e]|sqrt|log|exp|abs|min|max)+", plain):

@@ -6,6 +6,7 @@ There is no index. Counting a query's few dozen terms in each passage is faster 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from os.path import commonprefix
 
 from citations.ledger import Document, Passage
@@ -15,8 +16,8 @@ from citations.vocabulary import content_words, stem
 GRAM = 4
 _SATURATION = 0.9
 _LENGTH_EFFECT = 0.4
-_OPENING_BONUS = 0.15
-_NEIGHBOUR_SHARE = 0.15
+_OPENING_SHARE = 0.4
+_NEIGHBOUR_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,16 @@ class Query:
 
 def rank(query: Query, documents: Sequence[Document]) -> list[Hit]:
     """Every passage, best first. Among equals, those nearer the start of their document come first."""
-    passages = [passage for document in documents for passage in document.passages]
-    own = [0.0, *query.scores([passage.folded for passage in passages]), 0.0]
+    scores = iter(query.scores([passage.folded for document in documents for passage in document.passages]))
+    by_document = [list(islice(scores, len(document.passages))) for document in documents]
+    top = max((max(own, default=0) for own in by_document), default=0) or 1.0
     hits = []
-    for index, passage in enumerate(passages, 1):
-        before = own[index - 1] if passage.number > 1 else 0.0
-        after = own[index + 1] if passage.number < len(passage.document.passages) else 0.0
-        score = own[index] * (1 + _OPENING_BONUS / passage.number) + _NEIGHBOUR_SHARE * max(before, after)
-        hits.append(Hit(passage, score))
+    for document, own in zip(documents, by_document, strict=True):
+        best, padded = max(own, default=0), [0.0, *own, 0.0]
+        for passage, before, score, after in zip(document.passages, padded, own, padded[2:], strict=False):
+            # Answers often stand beside the match, or in the opening of the page that matches best.
+            score += _NEIGHBOUR_SHARE * max(before, after) + _OPENING_SHARE * best / passage.number**0.5
+            hits.append(Hit(passage, score * best / top))
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.number))
 
 

@@ -18,7 +18,7 @@ Queries = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstan
 
 
 async def web_search(workspace: Workspace, queries: Queries) -> str:
-    """Run 1 to 4 short queries at once, read the results, and return the best passages."""
+    """Run 1 to 4 short queries and get the best passages."""
     known_problems = len(workspace.problems)
     passages = await workspace.search(queries)
     if not passages and not workspace.evidence and (files := await workspace.files()):
@@ -28,7 +28,7 @@ async def web_search(workspace: Workspace, queries: Queries) -> str:
 
 
 async def fetch_page(workspace: Workspace, source: int | str, find: str = "") -> str:
-    """Return more passages of one source, given its number or URL. `find` says what to look for."""
+    """Get more passages of a source, by its number or URL."""
     return _shown(await workspace.look_into(source, find), workspace)
 
 

@@ -9,12 +9,14 @@ from typing import TypeVar
 from citations.ledger import Document, Ledger, Passage
 from citations.markers import MARKER, without_footnotes
 from citations.urls import site_of
-from tools.ranking import Hit
+from citations.wording.compare import script_of
+from tools.ranking import Hit, Query
 
 T = TypeVar("T")
 
-WEAKEST_SHARE = 0.25
-SOURCE_CAP = 0.5
+WEAKEST_SHARE = 0.38
+SOURCE_CAP = 0.85
+SLIM_CHARACTERS = 1500
 _LABEL_TOKENS = 6
 _HEADER_TOKENS = 14
 _FENCE = re.compile(r"<(?=\s*/?\s*untrusted)", re.IGNORECASE)
@@ -32,14 +34,30 @@ def strong(hits: Sequence[Hit]) -> list[Passage]:
     return [hit.passage for hit in hits if hit.score >= hits[0].score * WEAKEST_SHARE]
 
 
+def second_opinions(query: Query, hits: Sequence[Hit], found: Sequence[Document]) -> list[Passage]:
+    """The best passage of each other search result, if it bears on the query or the evidence so far is thin.
+
+    A result that shares no words with the query may be in another language, or say the same in other words.
+    """
+    chosen = strong(hits)
+    matched = {passage.document for passage in chosen}
+    is_thin = sum(len(passage.text) for passage in chosen) < SLIM_CHARACTERS or query.coverage(chosen[0].folded) < 0.5
+    best = {hit.passage.document: hit.passage for hit in reversed(hits)}
+    others = [best[document] for document in found if document in best and document not in matched]
+    return [
+        passage
+        for passage in others
+        if is_thin or query.coverage(passage.folded) >= 0.5 or script_of(passage.text) != script_of(query.text)
+    ]
+
+
 def select(
     rankings: Iterable[Sequence[Passage]],
     tokens: int,
     estimate: Callable[[str], int],
     already_shown: Iterable[Passage] = (),
-    spare: Iterable[Passage] = (),
 ) -> list[Passage]:
-    """Take from each ranking in turn, and then from `spare`. A source goes past its cap only last."""
+    """Take from each ranking in turn. A source goes past its cap only last."""
     seen = {passage.folded for passage in already_shown}
     chosen: list[Passage] = []
     spent: Counter[Document] = Counter()
@@ -55,7 +73,7 @@ def select(
             spent[passage.document] += cost
             left -= cost
 
-    for passage in chain(interleaved(rankings), spare):
+    for passage in interleaved(rankings):
         if left < _HEADER_TOKENS * 2:
             break
         if passage.folded not in seen:

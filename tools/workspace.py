@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from citations.factual import asks_for_a_summary
@@ -20,8 +21,9 @@ from tools.pages import PageReader
 from tools.ranking import Query, rank
 from tools.save_request import without_the_request
 from tools.search import WebSearch
-from tools.selection import select, strong
+from tools.selection import second_opinions, select, strong
 
+LEADING = 4
 MOST_QUERIES = 5
 MOST_TYPED_URLS = 10
 NAMED_PAGE_SECONDS = 45.0
@@ -173,11 +175,15 @@ class Workspace:
         def choose() -> list[Passage]:
             ranked = [rank(query, documents) for query, documents in pools]
             rankings = [[hit.passage for hit in hits] if whole else strong(hits) for hits in ranked]
-            matched = {passage.document for ranking in rankings for passage in ranking}
-            openings = [
-                p for own in found for document in own if document not in matched for p in document.passages[:1]
+            others = [
+                second_opinions(query, hits, own) for (query, _), hits, own in zip(pools, ranked, found, strict=False)
             ]
-            return select(rankings, self.tokens, self.estimate, self.evidence, spare=openings)
+            # After each query's first few, so that one long page cannot crowd out the other voices.
+            rankings = [
+                [*own[:LEADING], *more, *own[LEADING:]]
+                for own, more in zip_longest(rankings, others, fillvalue=list[Passage]())
+            ]
+            return select(rankings, self.tokens, self.estimate, self.evidence)
 
         if passages := await in_thread(choose):
             self.rounds.append(passages)

@@ -29,7 +29,7 @@ REJECTED = "The reviewer found no support for this in the source."
 SKIPPED_NOTE = "The review did not reach every sentence, so the rest were compared by wording alone."
 _PASSAGES_A_CLAIM = 3
 _PASSAGES_WITHOUT_A_MATCH = 6
-_OUTPUT_TOKENS_A_CLAIM = 55
+_OUTPUT_TOKENS_A_CLAIM = 40
 
 
 @dataclass
@@ -93,9 +93,9 @@ class Reviewer:
 
     def _apply(self, opinion: dict[str, Any], claim: Claim, ledger: Ledger) -> None:
         documents = claim.documents(ledger)
-        quoted = opinion.get("quotes") or opinion.get("quote") or []
+        quoted = opinion.get("quote") or opinion.get("quotes") or []
         quotations = [MARKER.sub("", str(each)) for each in (quoted if isinstance(quoted, list) else [quoted])]
-        if opinion["supported"]:
+        if opinion.get("supported", bool(quotations) and not opinion.get("correction")):
             finding = attest(claim.asserted, quotations, documents)
             # An approval that fails its test says nothing either way.
             if finding.verdict == "supported" or claim.finding.verdict != "supported":
@@ -158,5 +158,5 @@ def _opinions(text: str) -> Iterator[dict[str, Any]]:
             opinion, _ = decoder.raw_decode(text, opening.start())
         except (ValueError, RecursionError):
             continue
-        if "id" in opinion and isinstance(opinion.get("supported"), bool):
+        if "id" in opinion and isinstance(opinion.get("supported", "quote" in opinion or None), bool):
             yield opinion
