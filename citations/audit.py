@@ -16,6 +16,7 @@ from citations.wording.compare import compare
 # Moving a marker asserts more than leaving a verdict does, so it takes a closer match.
 COVERAGE_TO_MOVE_A_MARKER = 0.85
 COVERAGE_BESIDE_A_CALCULATION = 0.3
+LONGEST_CLAIM = 3000
 MOST_CALCULATIONS = 20
 MOST_SOURCES_TRIED = 40
 
@@ -24,6 +25,8 @@ def judge(claim: Claim, ledger: Ledger) -> Finding:
     documents = claim.documents(ledger)
     if not documents:
         return Finding("conflict", "Its marker names no source.", settled=True) if claim.labels else claim.finding
+    if len(claim.markdown) > LONGEST_CLAIM:
+        return Finding("unconfirmed", "It is too long to check as one sentence.", settled=True)
     readable = [document for document in documents if document.read != "none"]
     finding = compare(claim.text, readable, claim.passages(ledger)) if readable else None
     if finding and finding.verdict != "supported" and ledger.calculations:
@@ -53,7 +56,7 @@ def audit(draft: Draft, ledger: Ledger, *, move_markers: bool) -> list[Claim]:
     for claim in claims:
         claim.finding = judge(claim, ledger)
         can_move = CITATION.search(claim.markdown) and NO_SOURCE not in claim.labels
-        if move_markers and can_move and claim.finding.verdict != "supported":
+        if move_markers and can_move and claim.finding.verdict != "supported" and len(claim.markdown) <= LONGEST_CLAIM:
             _move_marker(claim, ledger)
     return claims
 

@@ -50,6 +50,10 @@ _ABOUT_THE_RESEARCH = re.compile(
     r"|\bو?(?:لم|لا) (?:اجد|نجد|اعثر|نعثر|اتمكن)|\bو?(?:لم|لا) \w+ (?:المصادر|النتايج)"
     r"|\bلم (?:يعثر|يتم العثور) علي (?:معلومات|بيانات)"
 )
+_REFUSAL = re.compile(
+    r"\bi(?: can ?n?[o']?t| won't|(?: a|')m (?:unable|not able) to) (?:help|assist|comply|provide|continue|do)"
+    r"|لا (?:يمكنني|استطيع) (?:ال)?مساعد"
+)
 _INTRODUCING = re.compile(
     r"\b(?:here|following|follows|below|include|includes|are|were)\W*$|^here\b|\bfollowing\b|يلي|التالي"
 )
@@ -59,6 +63,10 @@ _NAME_OR_FIGURE = re.compile(r"\d|(?<=[\w,] )[A-Z][a-z]")
 def is_about_the_research(sentence: str) -> bool:
     """Such as "The sources do not give its cost"."""
     return bool(_ABOUT_THE_RESEARCH.search(fold(sentence)))
+
+
+def is_a_refusal(reply: str) -> bool:
+    return len(reply) < 400 and bool(_REFUSAL.search(fold(reply)))
 
 
 def asks_for_a_summary(question: str) -> bool:

@@ -20,6 +20,8 @@ class Document:
     read: Extent = "full"
     published: str | None = None
     authors: tuple[str, ...] = ()
+    links: Mapping[str, str] = field(default_factory=dict)
+    """The URLs that it links to, with their words."""
     page: int | None = None
     problem: str | None = None
     """Why none of it could be read."""

@@ -22,7 +22,7 @@ def report_parser() -> "MarkdownIt":
     """A report has no links, images or HTML of its own, so whatever looks like them stays text."""
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 200}).enable(["table", "strikethrough"])
     return parser.disable(["link", "image", "autolink", "reference"])
 
 

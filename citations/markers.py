@@ -8,14 +8,14 @@ from typing import NamedTuple
 LONGEST_RANGE = 30
 
 _DASH = "[-‐‑‒–—]"
-_LABEL = r"\d{1,4}(?:[.٫]\d{1,5})?"
+_LABEL = r"\d{1,4}(?:[.٫]\d{1,5}(?:\.\d{1,2})?)?"
 _NOUN = r"(?:(?i:sources?|refs?\.?|passages?|docs?|المصدر|مصدر):?\s?|S)?"
 _LOCATOR = r"(?::\d+)?†[^\]】,;\n]{0,60}|:\d+(?=】)|,? (?:pp?\.|pages?|ص\.?) ?\d+(?:[-–]\d+)?"
 _ITEM = rf"{_NOUN}\^?{_LABEL}(?:\s?{_DASH}\s?{_LABEL})?(?:{_LOCATOR})?"
 _SEPARATOR = r"\s?(?:[,，،、;؛&و]|,? and)\s?|\s(?=\d+\.\d)"
 _BODY = rf"[\s*]{{0,2}}{_ITEM}(?:(?:{_SEPARATOR}){_ITEM}){{0,40}}[\s*]{{0,2}}"
 MARKER = re.compile(rf"\[\[{_BODY}\]\]|\\?[\[【［〔]{_BODY}\\?[\]】］〕]")
-_PARTS = re.compile(rf"(\d+)(?:[.٫](\d+))?(?:\s?{_DASH}\s?(\d+)(?:[.٫](\d+))?)?")
+_PARTS = re.compile(rf"(\d+)(?:[.٫](\d+)(?:\.\d+)?)?(?:\s?{_DASH}\s?(\d+)(?:[.٫](\d+))?)?")
 # Set against a word or after a full stop. With a space before it, "[1-5]" is as likely to be data.
 _FOOTNOTE = re.compile(r"(?:(?<![A-Za-z_\]\s])|(?<=[.,؛،]) )(?:\[\d{1,3}\])+")
 

@@ -29,7 +29,10 @@ _SOURCE_BY_NUMBER = re.compile(r"\b(Source) (\d{1,3})\b(?![^\n]{0,400}[\]】])")
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ENTITY = re.compile(r"&#?\w{1,24};")
 _TAG_START = re.compile(r"(\\*)<(?=[A-Za-z/!?])")
-_LINK_JOINT = re.compile(r"\](?=\()")
+# What would still make a link, or define one for every marker with that number.
+_LINK_SYNTAX = re.compile("\\](?=[(:])|^[ >*+-]{0,20}\ufdd0[^\ufdd1]*\ufdd1(?=:)", re.MULTILINE)
+# Past its nesting limit, a Markdown parser drops text without a word.
+_DEEP_PREFIX = re.compile(r"^(?=(?:[ \t>*+.)\d-]){60})(?:[ \t>]|[*+-] |\d{1,9}[.)] ){30,}", re.MULTILINE)
 _QUOTATION = re.compile(r"\"[^\"\n]*\"|“[^“”\n]*”|«[^«»\n]*»|^ {0,3}>.*", re.MULTILINE)
 _RUN = re.compile("\ufdd0[^\ufdd1]*\ufdd1(?:[ ,،]{0,2}\ufdd0[^\ufdd1]*\ufdd1)+")
 _WRAPPED = re.compile(rf"[(\[<](\ufdd0[^\ufdd1]*\ufdd1|{re.escape(REMOVED_LINK)})[)\]>]")
@@ -37,7 +40,7 @@ _OPEN_BRACKET = re.compile(r"[\[【][^\]】\n]{0,300}\Z")
 
 
 def resolve(markdown: str, ledger: Ledger) -> Draft:
-    written = inert(markdown).strip()
+    written = _DEEP_PREFIX.sub("", inert(markdown)).strip()
     text = without_reference_lists(written, ledger)
     notes = [LIST_NOTE] if text != written else []
     # A table shows nothing that stands after a row's last cell.
@@ -81,7 +84,7 @@ class _Resolver:
         text = _WRAPPED.sub(r"\1", self._markers(text))
         text = _RUN.sub(lambda run: cite(labels_in(run[0])), text)
         text = _TAG_START.sub(lambda match: match[0] if len(match[1]) % 2 else f"{match[1]}\\<", text)
-        return _LINK_JOINT.sub(r"]\\", text)
+        return _LINK_SYNTAX.sub(r"\g<0>\\", text).replace("![", "!\\[")
 
     def code(self, code: str) -> str:
         """Code stays as written, but for a URL that no source gives, dressed up as code."""

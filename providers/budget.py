@@ -41,6 +41,8 @@ class Budget:
         self._refills_steadily = True
         self._paused_until = float("-inf")
         self._in_flight = 0
+        # Until a first reply has said what the limits are, and for a while after a refusal.
+        self._single_file_until = math.inf
         self._door = asyncio.Lock()
         self._one_finished = asyncio.Event()
 
@@ -74,7 +76,9 @@ class Budget:
         """Lets requests go in turn, each once the minute's tokens can bear it beside those still in flight."""
         needed = int((self.size(request) + request.max_output_tokens) / _SAFETY)
         async with self._door:
-            while self._in_flight and self._allowance and needed + self._in_flight > self._available():
+            while self._in_flight and (
+                self._clock.now() < self._single_file_until or needed + self._in_flight > self._available()
+            ):
                 # A reply brings news of what is left, and frees the output that was reserved for it.
                 self._one_finished.clear()
                 await self._one_finished.wait()
@@ -91,6 +95,7 @@ class Budget:
     def refused(self, seconds: float | None) -> None:
         """After a 429, hold the others back too, and stop assuming that tokens return evenly."""
         self._refills_steadily = False
+        self._single_file_until = self._clock.now() + 2 * LONGEST_WAIT
         self._allowance = None
         if seconds and seconds <= LONGEST_WAIT:
             self._paused_until = self._clock.now() + seconds
@@ -114,6 +119,8 @@ class Budget:
 
     def observe(self, request: Request, input_tokens: int, allowance: Allowance | None, sent_at: float) -> None:
         """Calibrate estimates by the provider's own count, and take its word on the limit."""
+        if self._single_file_until == math.inf:
+            self._single_file_until = -math.inf
         if input_tokens:
             measured = self._scale * input_tokens / self.size(request)
             # Rise at once, since an underestimate is refused; fall slowly.

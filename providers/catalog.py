@@ -9,8 +9,8 @@ from providers.budget import Limits
 class Provider:
     name: str
     title: str
-    adapter_module: str
-    """A module with `connect(endpoint) -> Adapter`. It is imported at first use, since SDKs load slowly."""
+    adapter: str
+    """As module:function; it makes an Adapter from an Endpoint. It is imported at first use, since SDKs load slowly."""
     key_variable: str
     key_page: str
     """Empty if it needs no key."""
@@ -20,6 +20,8 @@ class Provider:
     """The default, and then any smaller sibling with a quota of its own."""
     model_prefixes: tuple[str, ...]
     limits: Limits
+    longest_reply: float = 900.0
+    """In seconds. A model on the user's own processor can need many."""
     is_free: bool = False
     """Its key is used without being asked for, since that can cost nothing."""
 
@@ -30,7 +32,7 @@ class Provider:
 GROQ = Provider(
     name="groq",
     title="Groq",
-    adapter_module="providers.groq",
+    adapter="providers.groq:connect",
     key_variable="GROQ_API_KEY",
     key_page="https://console.groq.com/keys",
     url_variable="GROQ_BASE_URL",
@@ -38,12 +40,13 @@ GROQ = Provider(
     default_models=("openai/gpt-oss-120b", "openai/gpt-oss-20b"),
     model_prefixes=("openai/gpt-oss", "qwen/", "llama-", "meta-llama/", "moonshotai/", "groq/"),
     limits=Limits(request=8_000, output=1_500),
+    longest_reply=100.0,
     is_free=True,
 )
 GEMINI = Provider(
     name="gemini",
     title="Gemini",
-    adapter_module="providers.gemini",
+    adapter="providers.gemini:connect",
     key_variable="GEMINI_API_KEY",
     key_page="https://aistudio.google.com/apikey",
     url_variable="GOOGLE_GEMINI_BASE_URL",
@@ -51,12 +54,13 @@ GEMINI = Provider(
     default_models=("gemini-3.8-flash", "gemini-3.5-flash-lite"),
     model_prefixes=("gemini", "models/gemini", "gemma-"),
     limits=Limits(request=60_000, output=4_000),
+    longest_reply=100.0,
     is_free=True,
 )
 OPENAI = Provider(
     name="openai",
     title="OpenAI",
-    adapter_module="providers.openai",
+    adapter="providers.openai:connect",
     key_variable="OPENAI_API_KEY",
     key_page="https://platform.openai.com/api-keys",
     url_variable="OPENAI_BASE_URL",
@@ -68,7 +72,7 @@ OPENAI = Provider(
 OLLAMA = Provider(
     name="ollama",
     title="Ollama",
-    adapter_module="providers.openai",
+    adapter="providers.openai:connect",
     key_variable="OLLAMA_API_KEY",
     key_page="",
     url_variable="OLLAMA_BASE_URL",
@@ -81,7 +85,7 @@ OLLAMA = Provider(
 HUGGING_FACE = Provider(
     name="huggingface",
     title="Hugging Face",
-    adapter_module="providers.openai",
+    adapter="providers.openai:connect",
     key_variable="HF_TOKEN",
     key_page="https://huggingface.co/settings/tokens",
     url_variable="HF_BASE_URL",

@@ -121,10 +121,11 @@ class _StreamedReply:
     def add(self, chunk: Mapping[str, Any]) -> None:
         self._usage = chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage") or self._usage
         for choice in chunk.get("choices") or ():
-            self._finish = choice.get("finish_reason") or self._finish
+            self._finish = self._finish or choice.get("finish_reason")
             delta = choice.get("delta") or {}
             self._thought.append(delta.get("reasoning") or delta.get("reasoning_content") or "")
-            if text := delta.get("refusal") or delta.get("content"):
+            self._finish = "content_filter" if delta.get("refusal") else self._finish
+            if text := delta.get("content"):
                 self._text.append(text)
                 self._on_text(text)
             for fragment in delta.get("tool_calls") or ():
@@ -135,10 +136,10 @@ class _StreamedReply:
                 call["arguments"] += function.get("arguments") or ""
 
     def finish(self, allowance: Allowance | None) -> Reply:
-        if self._finish is None:
+        if self._finish in (None, "error"):
             raise Transient("the reply ended early")
         if self._finish == "content_filter":
-            raise ProviderError("its content filter stopped the answer")
+            raise ProviderError("it declined to answer")
         calls = tuple(
             ToolCall(call["id"] or new_call_id(), call["name"], parse_arguments(call["arguments"]))
             for call in self._calls.values()

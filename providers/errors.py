@@ -11,6 +11,14 @@ _DAILY = re.compile(r"per.?day|\b[TR]PD\b|daily|quota_exceeded|insufficient_quot
 _TOO_LARGE = re.compile(r"request too large|context.(?:size|length|window)|token count.*exceeds", re.IGNORECASE)
 _BAD_KEY = re.compile(r"api.?key (?:not valid|expired|invalid)|invalid.api.?key|authentication", re.IGNORECASE)
 _NO_TOOLS = re.compile(r"not support tool|--jinja|enable-auto-tool-choice|support tool use|tools? .{0,20}not supported")
+_PERMANENT_CODES = (
+    "invalid_request",
+    "invalid_argument",
+    "permission_denied",
+    "not_found",
+    "safety",
+    "content_blocked",
+)
 _NO_MODEL = re.compile(r"model_not_found|model_decommissioned")
 
 
@@ -79,10 +87,10 @@ def error_fields(body: object) -> Mapping[str, Any]:
 def classify(status: int | None, body: object, headers: Mapping[str, str]) -> ProviderError:
     """Name a failure from its HTTP status, which an error inside a stream lacks, and its body."""
     fields = error_fields(body)
-    message = str(fields.get("message") or f"HTTP {status}")[:400]
+    message = str(fields.get("message") or f"HTTP {status}")[:4000]
     code = str(fields.get("code"))
     clues = f"{code} {fields.get('type')} {message}"
-    status = status or fields.get("status_code") or (int(code) if code.isdecimal() else None)
+    status = status or next((int(n) for n in (str(fields.get("status_code")), code) if re.fullmatch(r"\d{3}", n)), None)
     if _NO_TOOLS.search(message):
         return NoToolCalling(message)
     if status == 401 or _BAD_KEY.search(clues) or (status == 403 and "key" in message):
@@ -98,6 +106,8 @@ def classify(status: int | None, body: object, headers: Mapping[str, str]) -> Pr
         stated = _STATED_WAIT.search(message)
         waits = [parse_duration(headers.get("retry-after", "")), parse_duration(stated[1] if stated else "")]
         return RateLimited(message, max((wait for wait in waits if wait is not None), default=None))
+    if status is None and code in _PERMANENT_CODES:
+        return ProviderError(message)
     if status is None or status in (408, 409, 498) or status >= 500:
         return Transient(message, parse_duration(headers.get("retry-after", "")))
     return ProviderError(message)

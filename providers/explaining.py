@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from providers.catalog import Provider
 from providers.errors import KeyRefused, ProviderError, QuotaSpent, RateLimited, TooLarge, UnknownModel, Unreachable
-from providers.messages import Endpoint
+from providers.messages import Endpoint, without_keys
 
 
 def explained(error: ProviderError, provider: Provider, endpoint: Endpoint, model: str) -> ProviderError:
@@ -21,7 +21,7 @@ def explained(error: ProviderError, provider: Provider, endpoint: Endpoint, mode
             message = f"{title} is still at its rate limit. Try later, or choose another --provider."
         case Unreachable() if urlsplit(endpoint.url).hostname in ("localhost", "127.0.0.1", "::1"):
             message = (
-                f"Could not reach {title} at {urlsplit(endpoint.url).netloc}. "
+                f"Could not reach {title} at {urlsplit(endpoint.url).netloc.rpartition('@')[2]}. "
                 "Check your network connection, and that the server is running."
             )
         case Unreachable():
@@ -29,6 +29,6 @@ def explained(error: ProviderError, provider: Provider, endpoint: Endpoint, mode
         case TooLarge():
             message = f"{model} accepts too few tokens for this question. Choose another --model."
         case _:
-            detail = str(error).replace(endpoint.key, "[key]") if endpoint.key else error
+            detail = without_keys(str(error), [endpoint.key])[:400]
             message = f"{title} failed: {detail}"
     return ProviderError(message)

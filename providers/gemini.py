@@ -9,7 +9,7 @@ import httpx2
 from google import genai
 from google.genai import _interactions as sdk  # The only home of this API's exceptions.
 
-from providers.errors import KeyRefused, ProviderError, TooLarge, Transient, Unreachable, classify
+from providers.errors import KeyRefused, ProviderError, TooLarge, Transient, Unreachable, classify, error_fields
 from providers.messages import (
     Adapter,
     AssistantMessage,
@@ -24,6 +24,8 @@ from providers.messages import (
 )
 
 Step = dict[str, Any]
+
+_CUT_OFF = ("incomplete", "budget_exceeded", "requires_continuation")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class GeminiAdapter:
         self._client = genai.Client(
             api_key=endpoint.key,
             vertexai=False,
-            http_options={"base_url": endpoint.url, "timeout": 90_000, "retry_options": {"attempts": 1}},
+            http_options={"base_url": endpoint.url, "timeout": 45_000, "retry_options": {"attempts": 1}},
         )
         self._interactions = self._client.aio.interactions
 
@@ -67,7 +69,10 @@ class GeminiAdapter:
             stream = await self._interactions.create(**body)
             async with stream:
                 async for event in stream:
-                    reply.add(event.model_dump(mode="json", exclude_none=True, warnings=False))
+                    fields = event.model_dump(mode="json", exclude_none=True, warnings=False)
+                    if "previous_interaction_id" in body and error_fields(fields).get("code") == "not_found":
+                        raise _ChainLost
+                    reply.add(fields)
         except sdk.APIConnectionError as error:
             raise (Transient("the reply broke off") if stream else Unreachable(str(error))) from error
         except sdk.APIStatusError as error:
@@ -76,7 +81,14 @@ class GeminiAdapter:
             if chained and not isinstance(failure, KeyRefused | TooLarge):
                 raise _ChainLost from error
             raise failure from error
-        except (sdk.GeminiNextGenAPIClientError, httpx2.HTTPError, ValueError) as error:
+        except (
+            sdk.GeminiNextGenAPIClientError,
+            httpx2.HTTPError,
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+        ) as error:
             raise Transient("the reply broke off") from error
         return reply.finish(body["model"])
 
@@ -85,6 +97,7 @@ def _request_body(model: str, request: Request) -> dict[str, Any]:
     body: dict[str, Any] = {
         "model": model,
         "stream": True,
+        "automatic_continuation": False,
         "system_instruction": request.system,
         "generation_config": {"max_output_tokens": request.max_output_tokens, "thinking_level": "low"},
     }
@@ -172,7 +185,7 @@ class _StreamedReply:
         status = self._interaction.get("status")
         if not self._completed:
             raise Transient("the reply ended early")
-        if status not in ("completed", "requires_action", "incomplete", "budget_exceeded"):
+        if status not in ("completed", "requires_action", *_CUT_OFF):
             raise classify(None, self._interaction.get("errors") or f"the interaction ended as {status}", {})
         text, calls, steps = "", [], []
         for index, step in self._steps.items():
@@ -191,7 +204,7 @@ class _StreamedReply:
             input_tokens=usage.get("total_input_tokens", 0),
             output_tokens=usage.get("total_output_tokens", 0) + usage.get("total_thought_tokens", 0),
             thought=" ".join(part.get("text", "") for step in steps for part in step.get("summary", ())),
-            cut_off=status in ("incomplete", "budget_exceeded"),
+            cut_off=status in _CUT_OFF,
         )
 
 

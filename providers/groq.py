@@ -11,7 +11,7 @@ from providers.messages import Adapter, Endpoint, Request
 
 def connect(endpoint: Endpoint) -> Adapter:
     client = groq.AsyncGroq(
-        api_key=endpoint.key, base_url=endpoint.url, max_retries=0, timeout=httpx.Timeout(60, connect=5)
+        api_key=endpoint.key, base_url=endpoint.url, max_retries=0, timeout=httpx.Timeout(30, connect=5)
     )
     return ChatAdapter(groq, client, httpx.HTTPError, _options)
 

@@ -1,7 +1,7 @@
 """The neutral transcript, and the interface that every adapter implements."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 from uuid import uuid4
@@ -89,6 +89,13 @@ class Adapter(Protocol):
         """Stream one reply, once, passing on each piece of its text. Fails only with a ProviderError."""
 
     async def close(self) -> None: ...
+
+
+def without_keys(text: str, keys: Iterable[str]) -> str:
+    for key in keys:
+        # A shorter one is a placeholder, and would match ordinary words.
+        text = text.replace(key, "[key]") if len(key) >= 8 else text
+    return text
 
 
 def new_call_id() -> str:

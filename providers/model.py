@@ -8,7 +8,7 @@ from providers.budget import Budget
 from providers.catalog import Provider
 from providers.errors import ProviderError, QuotaSpent, RateLimited, TooLarge, Transient
 from providers.explaining import explained
-from providers.messages import Adapter, Endpoint, Reply, Request, as_text
+from providers.messages import Adapter, Endpoint, Reply, Request, as_text, without_keys
 from providers.retry import Waiting, with_retries
 from providers.runtime import Clock, in_thread, load
 from providers.text_protocol import TextProtocol
@@ -43,8 +43,10 @@ class _Connection:
     async def open(self) -> Adapter:
         async with self._opening:
             if self._adapter is None:
-                module = await load(self.choice.provider.adapter_module)
-                adapter = await in_thread(module.connect, self.choice.endpoint)
+                try:
+                    adapter = await in_thread(await load(self.choice.provider.adapter), self.choice.endpoint)
+                except (ImportError, OSError, ValueError) as error:
+                    raise ProviderError(str(error)) from error
                 self._adapter = TextProtocol(adapter, always=self.choice.text_tools)
             return self._adapter
 
@@ -132,25 +134,31 @@ class Model:
     async def _send(self, candidate: Candidate, request: Request, emit: Emit, on_text: Callable[[str], None]) -> Reply:
         adapter, budget, title = await candidate.connection.open(), candidate.budget, candidate.provider.title
 
+        keys = [candidate.connection.choice.endpoint.key]
+
         async def attempt() -> Reply:
             text = ""
 
             def on_piece(piece: str) -> None:
                 nonlocal text
                 text += piece
-                on_text(text)
+                on_text(without_keys(text, keys))
 
             async with budget.admitted(
                 request, lambda seconds: emit(Waiting(seconds, f"{title} is at its rate limit"))
             ):
                 sent_at = self._clock.now()
                 try:
-                    reply = await adapter.generate(candidate.name, request, on_piece)
+                    async with asyncio.timeout(candidate.provider.longest_reply):
+                        reply = await adapter.generate(candidate.name, request, on_piece)
+                except TimeoutError:
+                    raise Transient("the reply took too long") from None
                 except RateLimited as error:
                     budget.refused(error.wait)
                     raise
                 budget.observe(request, reply.input_tokens, reply.allowance, sent_at)
-                return replace(reply, seconds=self._clock.now() - sent_at)
+                message = replace(reply.message, text=without_keys(reply.message.text, keys))
+                return replace(reply, message=message, seconds=self._clock.now() - sent_at)
 
         reply = await with_retries(title, attempt, self._clock, emit)
         if reply.input_tokens:

@@ -14,6 +14,8 @@ T = TypeVar("T")
 ATTEMPTS = 4
 LONGEST_WAIT = 65.0
 LONGEST_TOTAL_WAIT = 150.0
+# So that a service that hangs is tried twice, not four times.
+LONGEST_TRYING = 50.0
 
 _backoff = wait_exponential_jitter(initial=0.5, max=8, jitter=0.25)
 _jitter = wait_random(0.05, 0.25)
@@ -33,19 +35,31 @@ async def with_retries(
     emit: Callable[[Waiting], None],
     attempts: int = ATTEMPTS,
 ) -> T:
+    spent: list[float] = []
+
+    async def timed() -> T:
+        started = clock.now()
+        try:
+            return await attempt()
+        except Transient as error:
+            spent.append(0 if isinstance(error, RateLimited) else clock.now() - started)
+            raise
+
     def announce(state: RetryCallState) -> None:
         error = _failure(state)
         emit(Waiting(state.upcoming_sleep, _reason(service, error), isinstance(error, RateLimited)))
 
     retrying = AsyncRetrying(
         retry=retry_if_exception(lambda e: isinstance(e, Transient) and (e.wait or 0) <= LONGEST_WAIT),
-        stop=lambda state: state.attempt_number >= attempts or state.idle_for > LONGEST_TOTAL_WAIT,
+        stop=lambda state: (
+            state.attempt_number >= attempts or state.idle_for > LONGEST_TOTAL_WAIT or sum(spent) > LONGEST_TRYING
+        ),
         wait=_pause,
         sleep=clock.sleep,
         before_sleep=announce,
         reraise=True,
     )
-    result: T = await retrying(attempt)
+    result: T = await retrying(timed)
     return result
 
 

@@ -1,14 +1,13 @@
 """Time and blocking work, kept apart so that tests can replace the one and exit never waits for the other."""
 
 import asyncio
-import importlib
 import threading
 import time
 from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from datetime import date
+from pkgutil import resolve_name
 from queue import SimpleQueue
-from types import ModuleType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -57,9 +56,9 @@ in_thread = Pool(16).run
 _importer = Pool(1)
 
 
-async def load(module: str) -> ModuleType:
-    """Import a heavy module without stalling the event loop."""
-    return await _importer.run(importlib.import_module, module)
+async def load(name: str) -> Any:
+    """Import a heavy module, or "module:attribute", without stalling the event loop."""
+    return await _importer.run(resolve_name, name)
 
 
 async def together(jobs: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

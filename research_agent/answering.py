@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from citations.draft import CITATION, Draft
-from citations.factual import asks_for_a_summary, needs_no_sources
+from citations.factual import asks_for_a_summary, is_a_refusal, needs_no_sources
 from citations.resolve import resolve
-from citations.text import sentence_spans
+from citations.text import one_line, sentence_spans
 from providers.errors import KeyRefused, ProviderError, UnknownModel
 from providers.model import Model
 from research_agent.checking.checker import Checked, Checker
@@ -53,6 +53,7 @@ async def answer(job: Job, model: Model | None) -> Report:
     published = publish(checked, workspace.ledger)
     # "Translate it" is answered in another language than it was asked in.
     reworked = outcome.kind == "written" and not workspace.evidence and not job.settings.language
+    notes = [*outcome.notes, *checked.notes, *published.draft.notes, *workspace.problems]
     report = Report(
         question=turn.question,
         language=guess_language(published.answer) if reworked else job.language,
@@ -63,7 +64,7 @@ async def answer(job: Job, model: Model | None) -> Report:
         answer=published.answer,
         sources=published.sources,
         claims=published.claims,
-        notes=list(dict.fromkeys([*outcome.notes, *checked.notes, *published.draft.notes, *workspace.problems])),
+        notes=list(dict.fromkeys(map(one_line, notes))),
         usage=replace(job.usage, searches=workspace.searches, seconds=round(job.clock.now() - started, 2)),
     )
     turn.answer, turn.cited = published.draft.for_model(), published.draft.sources
@@ -97,6 +98,8 @@ async def _ask(job: Job, model: Model) -> _Outcome:
             await inquiry.search_for_the_model()
         is_deep = turn.depth == "deep" and not needs_no_sources(turn.question)
         found = await (research_deeply(job, inquiry) if is_deep else research(inquiry, steps))
+        if found and workspace.evidence and _declines(found):
+            raise ProviderError(f"{model.current().name} gave no answer.")
     except ProviderError as error:
         workspace.rounds += [shown for part in turn.parts for shown in as_passages(part.rounds, workspace.ledger)]
         is_setting = isinstance(error, KeyRefused | UnknownModel)
@@ -107,6 +110,11 @@ async def _ask(job: Job, model: Model) -> _Outcome:
         turn.written = found.text
         await job.checkpoint()
     return _written(job, found)
+
+
+def _declines(found: Answer) -> bool:
+    """Such as "I can't help with that", where "the sources do not say" is an answer."""
+    return not found.draft.sources and is_a_refusal(found.text)
 
 
 def _written(job: Job, found: Answer | None) -> _Outcome:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citations.text import inert
+from providers.messages import without_keys
 from providers.model import Model, ModelChoice
 from providers.runtime import in_thread
 from research_agent.answering import answer
@@ -60,7 +61,7 @@ class Conversation:
 
     def ask(self, question: str) -> AsyncIterator[Event]:
         """Raises ResearchError if there is neither a report nor evidence. The conversation can go on."""
-        question = inert(question).strip()
+        question = without_keys(inert(question), self.settings.keys).strip()
         if not question:
             raise SettingsError("The question is empty.")
         if len(question) > LONGEST_QUESTION:

@@ -53,6 +53,13 @@ class Environment:
     def get(self, name: str) -> str | None:
         return self.variables.get(name) or self.dotenv.get(name) or self.saved.get(name)
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        layers = (self.variables, self.dotenv, self.saved)
+        return tuple(
+            value for layer in layers for name, value in layer.items() if name.endswith(("_API_KEY", "HF_TOKEN"))
+        )
+
     def own_setting(self, name: str) -> str | None:
         """One of our settings, from the two places that only the user writes."""
         return self.variables.get(PREFIX + name) or self.saved.get(PREFIX + name) or self.saved.get(name)

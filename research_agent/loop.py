@@ -57,8 +57,8 @@ async def research(inquiry: Inquiry, max_steps: int) -> Answer | None:
             return answer
         if not (passages := await inquiry.search_for_the_model()):
             return None
-        evidence = present(passages, workspace.ledger)
-        transcript.steps += [reply.message, UserMessage(f"{prompts.SEARCHED_FOR_YOU}\n\n{evidence}")]
+        parts = prompts.SEARCHED_FOR_YOU, present(passages, workspace.ledger), prompts.reminder(workspace.question)
+        transcript.steps += [reply.message, UserMessage("\n\n".join(parts))]
     return await _final_answer(inquiry, brief=brief)
 
 

@@ -47,6 +47,11 @@ def question(text: str, language: str, *, chosen: bool, cited: Sequence[int]) ->
     return f"{text}\n\n({' '.join(asides)})" if asides else text
 
 
+def reminder(question: str) -> str:
+    """After pages of evidence, a small model has forgotten what it was asked."""
+    return f"The question: {question}" if len(question) < 300 else ""
+
+
 def planning(today: date) -> str:
     return f"You plan research. Reply with a numbered list and nothing else. Today is {today.isoformat()}."
 

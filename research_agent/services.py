@@ -21,7 +21,7 @@ class Services:
         self._cache = Cache(settings.cache_folder / "cache.db" if settings.cache_folder else None)
         self.store = Store(settings.data_folder) if settings.data_folder else None
         self.reader = PageReader(settings.allowed_hosts, self._cache)
-        self.library = Library(settings.docs, self._cache) if settings.docs else None
+        self.library = Library(settings.docs, self._cache, settings.keys) if settings.docs else None
         self.web = WebSearch(settings.search, settings.filters, self.clock, self._cache) if settings.search else None
         self._models: dict[Sequence[ModelChoice], Model] = {}
         self._warming: asyncio.Task[None] | None = None

@@ -47,6 +47,8 @@ class Settings:
     check: str = "auto"
     nli_model: str = DEFAULT_NAME
     may_send_files: bool = True
+    keys: tuple[str, ...] = field(default=(), repr=False)
+    """Every key that is set, so that none is ever shown or stored."""
     data_folder: Path | None = None
     cache_folder: Path | None = None
 
@@ -114,6 +116,7 @@ def load_settings(
         check=check,
         nli_model=environment.own_setting("NLI_MODEL") or DEFAULT_NAME,
         allowed_hosts=comma_list(environment.own_setting("ALLOW_HOSTS") or ""),
+        keys=environment.keys,
         data_folder=environment.folders.data,
         cache_folder=None if no_cache else environment.folders.cache,
     )

@@ -37,7 +37,13 @@ class Transcript:
         """A fresh conversation with the evidence as text: some models call tools for as long as they see any."""
         workspace, system = self.workspace, prompts.system(self.today, tools=False)
         closing = f"{self.closing} {prompts.BE_BRIEF}" if brief else self.closing
-        closing = "\n".join([*(f"Calculated: {each}" for each in workspace.ledger.calculations[-5:]), closing])
+        closing = "\n".join(
+            [
+                *(f"Calculated: {each}" for each in workspace.ledger.calculations[-5:]),
+                closing,
+                prompts.reminder(workspace.question),
+            ]
+        )
         bare = Request(system, self._opening(budget, present([], workspace.ledger), closing))
         room = budget.prompt_tokens - budget.size(bare)
         passages = select(workspace.rounds, room, budget.estimate)

@@ -26,7 +26,7 @@ def server(monkeypatch, tmp_path):
     for name in list(os.environ):
         if re.search(r"_API_KEY|_TOKEN$|_URL$|_PROXY$|^RESEARCH_AGENT_|^MODEL$|COLOR", name, re.IGNORECASE):
             monkeypatch.delenv(name)
-    fence = {"HTTPS_PROXY": stand_in.url, "NO_PROXY": "127.0.0.1,localhost"}
+    fence = {"RESEARCH_AGENT_DEBUG": "1", "HTTPS_PROXY": stand_in.url, "NO_PROXY": "127.0.0.1,localhost"}
     for name, value in (stand_in.variables() | fence | {"RESEARCH_AGENT_HOME": str(tmp_path / "home")}).items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)

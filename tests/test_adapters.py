@@ -1,7 +1,7 @@
 """The contract that every adapter meets, through its real SDK."""
 
 import json
-from importlib import import_module
+from pkgutil import resolve_name
 
 import pytest
 
@@ -20,7 +20,7 @@ def connect(server, wait):
     adapters = []
 
     def connected(name, url=None):
-        adapters.append(import_module(PROVIDERS[name].adapter_module).connect(Endpoint("the-key", url or server.url)))
+        adapters.append(resolve_name(PROVIDERS[name].adapter)(Endpoint("the-key", url or server.url)))
 
         def generate(messages=HELLO, model="a-model", on_text=len, **more):
             return wait(adapters[-1].generate(model, Request("Be brief.", messages, **more), on_text))

@@ -28,7 +28,7 @@ pytestmark = [needs_data, pytest.mark.skipif(not MODEL_FILE, reason="set LLAMA_G
 def llama():
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --api-prefix /openai --jinja -c 8192 -np 1 --seed 1".split()
+    options = f"--host 127.0.0.1 --port {port} --api-prefix /openai --jinja -c 8192 -np 1 --seed 1 -n 300".split()
     command = [shutil.which("llama-server"), "-m", MODEL_FILE, *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         url = f"http://127.0.0.1:{port}"

@@ -2,15 +2,16 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from citations.ledger import Document
 from citations.text import one_line
+from providers.messages import without_keys
 from providers.model import Notice
 from tools.cache import FILE_SECONDS, Cache
-from tools.errors import Unreadable
+from tools.errors import Unreadable, unreadable_on_failure
 from tools.events import Emit
 from tools.formats.plain import decode, unwrapped
 
@@ -23,7 +24,9 @@ SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, *_HTML, ".pdf", ".docx")
 class Library:
     """A file is read once, and again only if it changes. Each page of a PDF is a document, to be cited by page."""
 
-    def __init__(self, path: Path, cache: Cache | None = None) -> None:
+    def __init__(self, path: Path, cache: Cache | None = None, keys: Collection[str] = ()) -> None:
+        """`keys` are blanked out of the files, so that they reach no model, report or store."""
+        self._keys = keys
         self._cache = cache or Cache(None)
         self._lock = threading.Lock()
         self.path = path.resolve()
@@ -66,11 +69,12 @@ class Library:
         key = ["file", file, name, version]
         if cached := self._cache.get(key, FILE_SECONDS):
             return list(map(Document.from_dict, cached))
-        documents = read_file(file, name)
+        documents = [replace(each, text=without_keys(each.text, self._keys)) for each in read_file(file, name)]
         self._cache.put(key, [document.to_dict() for document in documents], FILE_SECONDS)
         return documents
 
 
+@unreadable_on_failure()
 def read_file(file: Path, name: str) -> list[Document]:
     if file.stat().st_size > LARGEST_MEGABYTES * 2**20:
         raise Unreadable(f"it is larger than {LARGEST_MEGABYTES} MB")

@@ -12,13 +12,14 @@ from citations.text import one_line
 from citations.urls import site_of
 from providers.runtime import in_thread, load
 from tools.cache import WEB_SECONDS, Cache
-from tools.errors import Unreadable
+from tools.errors import Unreadable, unreadable_on_failure
 from tools.formats.plain import unwrapped
 
 if TYPE_CHECKING:
     from tools.download import Download, Downloader
 
 LONGEST_TITLE = 200
+LONGEST_TEXT = 10_000_000
 _MARKUP = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*<")
 
 
@@ -43,6 +44,8 @@ class PageReader:
         if cached := await in_thread(self._cache.get, key, max_age):
             return Document.from_dict(cached)
         document = await self._fetch(url, seconds, fallback_title)
+        if len(document.text) > LONGEST_TEXT:
+            raise Unreadable(f"it has more than {LONGEST_TEXT:,} characters")
         if document.read == "full":
             await in_thread(lambda: self._cache.put(key, document.to_dict(), WEB_SECONDS))
         return document
@@ -65,6 +68,7 @@ class PageReader:
             await self._downloader.close()
 
 
+@unreadable_on_failure()
 def _extract(download: "Download", seconds: float) -> Document:
     from w3lib.encoding import html_to_unicode
 

@@ -6,8 +6,9 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 from providers.messages import ToolCall, ToolResult, ToolSpec
+from providers.model import Notice
 from providers.runtime import in_thread
-from tools.errors import ToolError, Unreadable
+from tools.errors import SearchKeyRefused, ToolError, Unreadable
 from tools.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -79,3 +80,8 @@ class Toolbox:
             return ToolResult(call, await self._tools[call.name].run(call, workspace))
         except (ToolError, Unreadable) as error:
             return ToolResult(call, f"Error: {error}", is_error=True)
+        except SearchKeyRefused:
+            raise
+        except Exception as error:  # A plug-in's fault must not cost the question.
+            workspace.emit(Notice(f"The tool {call.name} failed ({type(error).__name__})."))
+            return ToolResult(call, "Error: the tool failed; go on without it", is_error=True)

@@ -6,12 +6,15 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from citations.ledger import Passage
+from citations.text import folded_words
 from tools.calculator import calculate
+from tools.ranking import Query
 from tools.save_request import asks_to_save, new_file_here
 from tools.selection import defanged, present
 from tools.workspace import Workspace
 
 MOST_FILE_NAMES = 30
+MOST_LEADS = 3
 
 # Models often send one query bare, and correcting them would cost a call.
 Queries = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -29,7 +32,10 @@ async def web_search(workspace: Workspace, queries: Queries) -> str:
 
 async def fetch_page(workspace: Workspace, source: int | str, find: str = "") -> str:
     """Get more passages of a source, by its number or URL."""
-    return _shown(await workspace.look_into(source, find), workspace)
+    passages = await workspace.look_into(source, find)
+    query, links = Query(find), {} if workspace.is_private or not passages else passages[0].document.links
+    leads = [f"{words}: {url}" for url, words in links.items() if query.coverage(folded_words(words)) >= 0.5]
+    return "\n".join([_shown(passages, workspace), *(f"It links to {defanged(lead)}" for lead in leads[:MOST_LEADS])])
 
 
 def _shown(passages: Sequence[Passage], workspace: Workspace) -> str:

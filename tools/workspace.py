@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from citations.factual import asks_for_a_summary
@@ -192,18 +192,27 @@ class Workspace:
         return passages
 
     async def _named(self, name: str) -> list[Document]:
-        """Only what the ledger holds or the user gave: a URL that the model composed could carry data out."""
+        """Only sources, their links and what the user typed: a URL that the model composed could carry data out."""
         label = name.strip("[]").lower().removeprefix("source").strip().partition(".")[0]
         is_number = label.isdecimal() and len(name) < 16 and "/" not in name
         number = int(label) if is_number else self.ledger.number_at(name)
         if number and number in self.ledger:
             document = self.ledger[number]
             return [await self._read(document.url) if document.read == "snippet" else document]
-        if url := self.sources.typed_urls.get(page_key(name)):
+        if url := self.sources.typed_urls.get(page_key(name)) or self._linked(name):
             return [await self._read(url)]
         if files := [file for file in await self.files() if name in (file.title, file.title.rpartition(", ")[0])]:
             return files
         raise ToolError(f"{name} is not a known source; give a source number from a search result")
+
+    def _linked(self, url: str) -> str | None:
+        """A source's own spelling of a link. Beside private files, even the choice among links could signal."""
+        key = page_key(url)
+        for document in () if self.is_private else self.ledger:
+            written = (with_scheme(document.text[start:end]) for start, end in url_spans(document.text))
+            if found := next((link for link in chain(document.links, written) if page_key(link) == key), None):
+                return found
+        return None
 
     async def _read_typed(self, url: str) -> Document | None:
         known = self.ledger.at(url)

@@ -20,7 +20,7 @@ from research_agent.events import Emit, PageRead
 from research_agent.language import guess_language
 from research_agent.report import Report, Usage
 from research_agent.settings import Settings
-from tools.errors import Unreadable
+from tools.errors import Unreadable, unreadable_on_failure
 from tools.formats.plain import decode
 from tools.library import Library, read_file
 from tools.pages import PageReader
@@ -48,7 +48,11 @@ def read_report(file: Path) -> Foreign:
     if is_html:
         from research_agent.checking.foreign_html import html_as_markdown
 
-        text = html_as_markdown(body)
+        try:
+            with unreadable_on_failure():
+                text = html_as_markdown(body)
+        except Unreadable as problem:
+            raise SettingsError(f"Could not read {file}: {problem}.") from problem
     return parse_report(text)
 
 
@@ -93,7 +97,11 @@ class Auditing:
             answer=published.answer,
             sources=published.sources,
             claims=published.claims,
-            notes=[*checked.notes, *[_PRIVATE_NOTE] * withheld, *[_NOTHING_NOTE] * (not published.claims)],
+            notes=[
+                *map(one_line, checked.notes),
+                *[_PRIVATE_NOTE] * withheld,
+                *[_NOTHING_NOTE] * (not published.claims),
+            ],
             usage=replace(usage, seconds=round(self._clock.now() - started, 2)),
         )
 

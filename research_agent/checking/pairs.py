@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from citations.audit import lone_claim
+from citations.audit import LONGEST_CLAIM, lone_claim
 from citations.ledger import Ledger
 from citations.text import inert, one_line
 from research_agent.checking.checker import Checker
 from research_agent.report import Evidence
-
-LONGEST_CLAIM = 5_000
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def main() -> NoReturn:
     try:
         code = _run()
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError:
         code = 1
     sys.stderr.flush()
     # A normal exit would wait for threads that libraries started, such as a stalled search.

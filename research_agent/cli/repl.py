@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from prompt_toolkit.output import create_output
 from rich.segment import Segment
 
 from citations.text import inert
+from providers.messages import without_keys
 from research_agent.cli.choosing import provider_menu
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.errors import ResearchError
@@ -28,6 +30,17 @@ from research_agent.terminal.views import source_lines
 from research_agent.translation import translate
 
 _COMMAND = re.compile(r"(/[A-Za-z]*)(?:\s+(.*))?", re.DOTALL)
+
+
+class _History(FileHistory):
+    def __init__(self, file: Path, keys: Sequence[str]) -> None:
+        super().__init__(file)
+        self._keys = keys
+
+    def store_string(self, string: str) -> None:
+        # A full disk must not cost the question.
+        with suppress(OSError):
+            super().store_string(without_keys(inert(string), self._keys))
 
 
 class Repl:
@@ -110,7 +123,7 @@ class Repl:
         except OSError as error:
             self._screen.say(f"History will not be kept: {error}", "yellow")
             return InMemoryHistory()
-        return FileHistory(file)
+        return _History(file, self._session.conversation.settings.keys)
 
     def _announce_model(self) -> None:
         chain = self._session.conversation.model

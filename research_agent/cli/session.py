@@ -5,13 +5,15 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import click
+
 from research_agent.blocking import Bridge
 from research_agent.checking.auditing import read_report
 from research_agent.checking.local_model import load_model
 from research_agent.cli.planning import review_plan
 from research_agent.conversation import Conversation
 from research_agent.environment import Environment
-from research_agent.errors import ResearchError, SettingsError
+from research_agent.errors import ResearchError, SettingsError, as_research_error
 from research_agent.events import Event
 from research_agent.language import guess_language
 from research_agent.memory.store import Saved
@@ -20,6 +22,7 @@ from research_agent.saving import Destination, timestamped
 from research_agent.services import Services
 from research_agent.settings import Settings
 from research_agent.terminal.screen import Screen
+from research_agent.translation import translate
 from tools.errors import ToolError
 from tools.save_request import named_file, new_file_here, without_the_request
 
@@ -77,9 +80,17 @@ class Session:
     def _exit_code(self, action: Callable[[], int | None]) -> int:
         try:
             return action() or 0
-        except ResearchError as error:
-            self.screen.error(str(error))
-            return error.exit_code
+        except (BrokenPipeError, click.Abort):
+            raise
+        except Exception as error:
+            failure = as_research_error(error)
+            self._report_failure(str(failure), can_resume=failure.exit_code == 1)
+            return failure.exit_code
+
+    def _report_failure(self, cause: str, *, can_resume: bool) -> None:
+        name = self.conversation.id if can_resume and self.conversation.unfinished else None
+        hint = f"To finish this question later, run: research-agent --session {name}" if name else ""
+        self.screen.error(" ".join(translate(part, self.screen.language) for part in (cause, hint)))
 
     def _show(self, events: AsyncIterator[Event]) -> int:
         with closing(self.bridge.iterate(events)) as stream:
@@ -87,8 +98,9 @@ class Session:
             finished = self.screen.follow(stream, reviewer, verbose=self.conversation.settings.verbose)
         report = finished.report
         self.screen.show(report)
-        if self.conversation.unfinished and (name := self.conversation.id):
-            self.screen.say(f"To finish this question later, run: research-agent --session {name}", "yellow")
+        if report.status != "complete":
+            causes = report.notes if report.status == "no_sources" else report.notes[:1]
+            self._report_failure(" ".join(translate(note, self.screen.language) for note in causes), can_resume=True)
         if report.answer:
             self._keep(report, finished.save_to)
         if report.status != "complete":

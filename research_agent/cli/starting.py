@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+import click
+
 from research_agent.environment import Environment
-from research_agent.errors import ResearchError
+from research_agent.errors import as_research_error
 from research_agent.language import guess_language, parse_language
 from research_agent.terminal.rtl.modes import choose_mode
 from research_agent.terminal.screen import Screen
@@ -24,6 +26,9 @@ def start(
         lang = lang or environment.own_setting("LANG")
         screen.language = parse_language(lang) if lang else guess_language(question or "")
         return command(environment, screen)
-    except ResearchError as error:
-        screen.error(str(error))
-        return error.exit_code
+    except (BrokenPipeError, click.Abort, click.ClickException):
+        raise
+    except Exception as error:
+        failure = as_research_error(error)
+        screen.error(str(failure))
+        return failure.exit_code

@@ -114,8 +114,6 @@ class Screen:
     def show(self, report: Report, *, titled: bool = False) -> None:
         if self.as_json:
             self.print_line(json.dumps(report.to_dict(), ensure_ascii=False))
-        if report.status == "no_sources":
-            self.error(" ".join(translate(note, self.language) for note in report.notes))
         if self.as_json or report.status == "no_sources":
             return
         if sys.stdout.isatty():

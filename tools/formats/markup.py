@@ -1,17 +1,19 @@
 """What a person sees of HTML or Markdown."""
 
 import re
+from itertools import accumulate
 from typing import Any
 
 import lxml.etree
 import lxml.html
 
 from citations.text import inert
+from tools.errors import Unreadable
+from tools.formats.hiding import hidden_elements
 
-_HIDING_STYLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?:\.0+)?[a-z%]*\s*(?:[;!]|$)",
-    re.IGNORECASE,
-)
+MOST_TAGS = 400_000
+DEEPEST_NESTING = 400
+
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n")
 _TYPE_PARAMETER = re.compile(r"<[A-Z][a-z]*>")
@@ -21,13 +23,17 @@ _LINE_END = "\ufdd0"
 
 def visible_tree(html: str, *, exponents: bool = True) -> Any:
     """Without hidden elements, and safe to flatten: 10<sup>6</sup> will not become 106."""
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    if html.count("<") > MOST_TAGS:
+        raise Unreadable(f"it has more than {MOST_TAGS:,} tags")
+    # Without huge_tree, whatever follows the 256th level is silently lost.
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # The empty paragraph gives a document with no elements a tree all the same.
     tree = lxml.html.document_fromstring(f"{inert(html)}<p>".encode(), parser)
-    unseen = "//body//*[@hidden or @style] | //template | //style | //script[not(contains(@type, 'ld+json'))]"
-    for element in tree.xpath(unseen):
-        styled_only = element.tag not in ("template", "style", "script") and "hidden" not in element.attrib
-        if not styled_only or _HIDING_STYLE.search(element.get("style", "")):
+    depths = accumulate(1 if event == "start" else -1 for event, _ in lxml.etree.iterwalk(tree, ("start", "end")))
+    if max(depths) > DEEPEST_NESTING:
+        raise Unreadable(f"it is nested more than {DEEPEST_NESTING} deep")
+    for element in [*hidden_elements(tree), *tree.xpath("//style | //script[not(contains(@type, 'ld+json'))]")]:
+        if element.getparent() is not None:
             element.drop_tree()
     for raised in tree.iter("sup") if exponents else ():
         if _EXPONENT.fullmatch(raised.text_content().strip()):

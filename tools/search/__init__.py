@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Protocol
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -20,6 +19,8 @@ from tools.events import Emit
 from tools.search.filters import Filters
 
 RESULTS = 5
+SEARCH_SECONDS = 20
+LONGEST_SNIPPET = 5000
 LONGEST_QUERY = 400
 BACKEND_MODULES = {name: f"tools.search.{name}" for name in ("tavily", "duckduckgo", "wikipedia", "searxng")}
 TAVILY_KEY_PAGE = "https://app.tavily.com"
@@ -111,10 +112,15 @@ class WebSearch:
     async def _ask(
         self, backend: Backend, query: str, filters: Filters, emit: Emit, attempts: int
     ) -> list[SearchResult]:
+        async def attempt() -> list[SearchResult]:
+            try:
+                async with asyncio.timeout(SEARCH_SECONDS):
+                    return list(await backend.search(query, filters))
+            except TimeoutError:
+                raise Unreachable("timed out") from None
+
         try:
-            found = await with_retries(
-                backend.title, partial(backend.search, query, filters), self._clock, emit, attempts
-            )
+            found = await with_retries(backend.title, attempt, self._clock, emit, attempts)
         except Unreachable as error:
             raise SearchFailed(f"Could not reach {backend.title}. Check your network connection.") from error
         except Transient as error:
@@ -122,7 +128,9 @@ class WebSearch:
         usable = [
             (url, result) for result in found if (url := _usable_url(result.url)) and self.filters.allows_url(url)
         ]
-        return [SearchResult(url, one_line(r.title), one_line(r.snippet)) for url, r in usable[:RESULTS]]
+        return [
+            SearchResult(url, one_line(r.title), one_line(r.snippet[:LONGEST_SNIPPET])) for url, r in usable[:RESULTS]
+        ]
 
     def _caveats(self, backend: Backend) -> list[str]:
         asked = {"--since": self.filters.since, "--news": self.filters.news}
