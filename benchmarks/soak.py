@@ -134,9 +134,7 @@ def main() -> None:
         statuses = Counter(report["status"] for report in soak.reports.values())
         print(f"{options.questions} questions in one conversation, {soak.kills} kills; printed: {dict(statuses)}")
         print(f"Searched again after a resume although the evidence had been gathered: {len(soak.searched_again)}")
-        print(
-            f"Memory over the last {len(soak.megabytes)} reports: {soak.megabytes[10]:.0f} to {soak.megabytes[-1]:.0f} MB"
-        )
+        print(f"Memory, last {len(soak.megabytes)} reports: {soak.megabytes[10]:.0f} to {soak.megabytes[-1]:.0f} MB")
 
 
 if __name__ == "__main__":

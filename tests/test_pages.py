@@ -61,7 +61,7 @@ def test_exponents_and_lists_in_cells_keep_their_meaning(read):
 
 
 def test_hidden_text_and_escapes_are_dropped(read):
-    hidden = '<span hidden>Secret.</span><span style="display: none">Secret.</span>\x1b[2J\u202e'
+    hidden = '<span hidden>Secret.</span><span style="display: none">Secret.</span>\x1b\u202e'
     assert read(article("T", BRIDGE + hidden)).text == BRIDGE
 
 

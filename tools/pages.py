@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from citations.ledger import Document
 from citations.text import one_line
 from citations.urls import site_of
-from providers.runtime import in_thread, load
+from providers.runtime import Pool, in_thread, load
 from tools.cache import WEB_SECONDS, Cache
 from tools.errors import Unreadable, unreadable_on_failure
 from tools.formats.plain import unwrapped
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 LONGEST_TITLE = 200
 LONGEST_TEXT = 10_000_000
 _MARKUP = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*<")
+# More threads would only hold more parsed pages in memory at once.
+_extractors = Pool(2)
 
 
 class PageReader:
@@ -56,7 +58,8 @@ class PageReader:
             async with asyncio.timeout(seconds) as timeout:
                 download = await downloader.get(url)
                 left = (timeout.when() or 0) - asyncio.get_running_loop().time()
-                document = await in_thread(_extract, download, left * 0.85)
+                is_pdf = _is_pdf(download.body)
+                document = await (in_thread if is_pdf else _extractors.run)(_extract, download, left * 0.85)
         except TimeoutError:
             raise Unreadable(f"it took more than {seconds:g} s") from None
         file_name = one_line(unquote(urlsplit(download.url).path.rpartition("/")[2]))
@@ -68,6 +71,10 @@ class PageReader:
             await self._downloader.close()
 
 
+def _is_pdf(body: bytes) -> bool:
+    return b"%PDF-" in body[:1024] and not _MARKUP.match(body)
+
+
 @unreadable_on_failure()
 def _extract(download: "Download", seconds: float) -> Document:
     from w3lib.encoding import html_to_unicode
@@ -76,7 +83,7 @@ def _extract(download: "Download", seconds: float) -> Document:
     from tools.formats.markup import markdown_text
 
     url, body, kind = download.url, download.body, download.content_type.lower()
-    if b"%PDF-" in body[:1024] and not _MARKUP.match(body):
+    if _is_pdf(body):
         from tools.formats.pdf import read_pdf
 
         pdf = read_pdf(body, seconds)

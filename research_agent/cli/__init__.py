@@ -1,5 +1,6 @@
 """The command line. Only click is imported until a command runs, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,8 @@ INTERRUPTED = 130
 
 
 def main() -> NoReturn:
+    # Imports make many objects and no garbage; at the default threshold, collecting takes a fifth of start-up.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or file must lose nothing, whatever the locale. A terminal shows what it can.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 _ZERO = r"(?:0+(?:\.0\d*)?|\.0\d*)[a-z%]*"
@@ -15,22 +16,24 @@ _HIDING = re.compile(
 _COLOUR = re.compile(r"(?:^|;)color:([^;!]+)")
 _BACKGROUND = re.compile(r"(?:^|;)background(?:-color)?:([^;!]+)")
 _WHITE = re.compile(r"^(?:#fff|#ffffff|rgb\(255,255,255\))$")
-_SIMPLE_SELECTOR = re.compile(r"[a-z\d]*([.#][\w-]+)")
+_SIMPLE_SELECTOR = re.compile(r"(?:^|,)\s*[a-z\d]*([.#][\w-]+)\s*(?=,|$)")
 _LONGEST_STYLE = 2000
 
 
 def hidden_elements(tree: Any) -> Iterator[Any]:
     """By attribute, by inline style, or by a plain class or id rule in the page's own style sheets."""
     selectors = {selector for sheet in tree.xpath("//style/text()") for selector in _hiding_selectors(sheet)}
-    for element in tree.xpath("//body//*[@hidden or @style or @class or @id] | //template"):
-        names = [f"#{element.get('id')}", *(f".{name}" for name in element.get("class", "").split())]
-        by_attribute = element.tag == "template" or element.get("hidden", "until-found") != "until-found"
-        if by_attribute or not selectors.isdisjoint(names) or _hides(element.get("style", "")):
-            yield element
+    yield from tree.xpath("//body//*[@hidden != 'until-found'] | //template")
+    yield from (style.getparent() for style in tree.xpath("//body//*/@style") if _hides(style[:_LONGEST_STYLE]))
+    for attribute, sign in (("id", "#"), ("class", ".")):
+        if names := {selector[1:] for selector in selectors if selector[0] == sign}:
+            values = tree.xpath(f"//body//*/@{attribute}")
+            yield from (value.getparent() for value in values if not names.isdisjoint(value.split()))
 
 
+@lru_cache(maxsize=4096)
 def _hides(declarations: str) -> bool:
-    style = "".join(declarations[:_LONGEST_STYLE].lower().split())
+    style = "".join(declarations.lower().split())
     colour, background = (
         found and _WHITE.sub("white", found[1]) for found in (_COLOUR.search(style), _BACKGROUND.search(style))
     )
@@ -44,8 +47,6 @@ def _hiding_selectors(sheet: str) -> Iterator[str]:
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
         if brace == "{" and depth == 0:
             selectors = text.rpartition(";")[2]
-        elif brace == "}" and depth == 1 and "@" not in selectors and _hides(text):
-            yield from (
-                match[1] for each in selectors.split(",") if (match := _SIMPLE_SELECTOR.fullmatch(each.strip()))
-            )
+        elif brace == "}" and depth == 1 and "@" not in selectors and (plain := _SIMPLE_SELECTOR.findall(selectors)):
+            yield from plain if _hides(text[:_LONGEST_STYLE]) else ()
         depth = max(0, depth + (1 if brace == "{" else -1))

@@ -41,7 +41,8 @@ def read_html(url: str, body: bytes, content_type: str = "") -> Document:
     for script in tree.xpath("//script"):
         script.drop_tree()
     anchors = [
-        (one_line(anchor.text_content()), anchor.get("href")) for anchor in tree.xpath("//a[@href]")[:_MOST_ANCHORS]
+        (" ".join(anchor.text_content().split()), anchor.get("href"))
+        for anchor in tree.xpath("//a[@href]")[:_MOST_ANCHORS]
     ]
     page: Any = trafilatura.bare_extraction(tree, favor_recall=True, include_comments=False)
     text = inert(page.text or "").strip() if page else ""
@@ -59,5 +60,5 @@ def _links(base: str, anchors: list[tuple[str, str]], article: str) -> dict[str,
         if len(links) < MOST_LINKS and words and not href.startswith("#") and words in article:
             with suppress(ValueError):
                 if is_web_url(url := urldefrag(urljoin(base, href.strip())).url):
-                    links.setdefault(url, words[:100])
+                    links.setdefault(url, one_line(words[:100]))
     return links

@@ -1,7 +1,6 @@
 """What a person sees of HTML or Markdown."""
 
 import re
-from itertools import accumulate
 from typing import Any
 
 import lxml.etree
@@ -14,6 +13,7 @@ from tools.formats.hiding import hidden_elements
 MOST_TAGS = 400_000
 DEEPEST_NESTING = 400
 
+_CONTROLS = bytes([*range(9), 11, 12, *range(14, 32)])
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n")
 _TYPE_PARAMETER = re.compile(r"<[A-Z][a-z]*>")
@@ -28,11 +28,10 @@ def visible_tree(html: str, *, exponents: bool = True) -> Any:
     # Without huge_tree, whatever follows the 256th level is silently lost.
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # The empty paragraph gives a document with no elements a tree all the same.
-    tree = lxml.html.document_fromstring(f"{inert(html)}<p>".encode(), parser)
-    depths = accumulate(1 if event == "start" else -1 for event, _ in lxml.etree.iterwalk(tree, ("start", "end")))
-    if max(depths) > DEEPEST_NESTING:
+    tree = lxml.html.document_fromstring(f"{html}<p>".encode().translate(None, _CONTROLS), parser)
+    if tree.xpath(f"boolean({'/*' * (DEEPEST_NESTING + 1)})"):
         raise Unreadable(f"it is nested more than {DEEPEST_NESTING} deep")
-    for element in [*hidden_elements(tree), *tree.xpath("//style | //script[not(contains(@type, 'ld+json'))]")]:
+    for element in [*hidden_elements(tree), *tree.xpath("//style | //svg | //script[not(contains(@type, 'ld+json'))]")]:
         if element.getparent() is not None:
             element.drop_tree()
     for raised in tree.iter("sup") if exponents else ():
