@@ -17,7 +17,7 @@ from citations.wording.sentences import Sentence
 _LINE_PREFIX = re.compile(r"^(?:[ \t>]*(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]+)*[ \t>]*(?:\[[ xX]\] )?", re.MULTILINE)
 _MASKED = re.compile(rf"{CITATION.pattern}|(?<!\\)[*_`]+")
 _TRAILER = re.compile(rf"(?:[*_`]+(?=\W|$)|\s*{CITATION.pattern}[.؟!?]?)*")
-_SPACED_CITATION = re.compile(rf"\s*{CITATION.pattern}")
+_SPACED_CITATION = re.compile(rf"(?<!\s)\s*{CITATION.pattern}")
 _SOFT_BREAK = re.compile(r"(?<=[^\s.!?؟:\ufdd1])\n")
 _WHOLE_QUOTATION = re.compile(rf"> (“.*” {CITATION.pattern})\s*")
 _TITLE_LINE = re.compile(r"\s*\*\*[^*\n]{1,60}[^*\n.]\*\*:?\s*")

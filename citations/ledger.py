@@ -84,6 +84,11 @@ class Ledger:
     def aliases(self) -> dict[str, int]:
         return dict(self._by_page)
 
+    @property
+    def has_files(self) -> bool:
+        """Whether any source is one of the user's own files."""
+        return any(document.url.startswith("file:") and document.text for document in self)
+
     def at(self, url: str) -> Document | None:
         return self[number] if (number := self.number_at(url)) else None
 

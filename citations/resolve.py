@@ -28,7 +28,7 @@ _RAISED_NUMBER = re.compile(r"(?<=[.,;])<sup>([\d, ]{1,20})</sup>")
 _SOURCE_BY_NUMBER = re.compile(r"\b(Source) (\d{1,3})\b(?![^\n]{0,400}[\]】])")
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _ENTITY = re.compile(r"&#?\w{1,24};")
-_TAG_START = re.compile(r"(\\*)<(?=[A-Za-z/!?])")
+_TAG_START = re.compile(r"(?<!\\)(\\*)<(?=[A-Za-z/!?])")
 # What would still make a link, or define one for every marker with that number.
 _LINK_SYNTAX = re.compile("\\](?=[(:])|^[ >*+-]{0,20}\ufdd0[^\ufdd1]*\ufdd1(?=:)", re.MULTILINE)
 # Past its nesting limit, a Markdown parser drops text without a word.

@@ -66,7 +66,8 @@ def sentence_spans(text: str) -> Iterator[Span]:
     """Every sentence, without surrounding space. A line break always ends one."""
     for line in _LINE.finditer(text):
         start = line.start()
-        for boundary in sentencex.get_sentence_boundaries("en", line[0]):
+        # sentencex pairs backticks in quadratic time.
+        for boundary in sentencex.get_sentence_boundaries("en", line[0].replace("`", "~")):
             end = line.start() + boundary["end_index"]
             if end == line.end() or not _ARABIC_INITIAL.search(boundary["text"][-8:]):
                 yield from _trimmed(text, start, end)

@@ -13,6 +13,10 @@ class SettingsError(ResearchError):
     exit_code = 2
 
 
+class BadQuestion(SettingsError):
+    """This question cannot be asked, though others can."""
+
+
 class Cancelled(ResearchError):
     exit_code = 130
 

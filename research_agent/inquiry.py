@@ -14,9 +14,10 @@ from citations.vocabulary import content_words
 from providers.budget import Budget
 from providers.messages import Reply, Request, as_text
 from providers.model import Model
+from providers.plugins import plugins
 from providers.runtime import Clock, load
 from research_agent import prompts
-from research_agent.events import Emit, Preview, Step, Thinking
+from research_agent.events import Emit, Notice, Preview, Step, Thinking
 from research_agent.memory.turn import Turn, as_numbers, as_passages
 from research_agent.report import Usage
 from research_agent.settings import Settings
@@ -95,7 +96,13 @@ class Inquiry:
 
     async def toolbox(self) -> Toolbox:
         await self.model.connect()
-        return Toolbox((await load("tools.research")).tools_for(self.workspace, may_save=self.job.settings.may_save))
+        toolbox = Toolbox((await load("tools.research:tools_for"))(self.workspace, may_save=self.job.settings.may_save))
+        for name, target in plugins("tools").items():
+            try:
+                toolbox.register(await load(target))
+            except Exception as error:
+                self.job.emit(Notice(f"The plug-in {name} could not be loaded ({type(error).__name__})."))
+        return toolbox
 
     async def call_model(self, request: Request) -> Reply:
         self.job.emit(Thinking(self.model.current().name))

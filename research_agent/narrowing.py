@@ -14,7 +14,7 @@ _DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 def parse_sites(values: Sequence[str]) -> tuple[str, ...]:
     sites = []
-    for text in re.findall(r"[^\s,;]+", " ".join(values)):
+    for text in re.findall(r"[^\s,;]+", values if isinstance(values, str) else " ".join(values)):
         site = site_of(with_scheme(text.lstrip("*.")))
         if not re.fullmatch(r"[\w.-]+", site):
             raise SettingsError(f"{text} is not a site. Give a name such as who.int.")

@@ -1,7 +1,9 @@
 """The report: what every renderer, and `--json`, is given."""
 
+import html
 import string
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -12,7 +14,7 @@ from providers.messages import Reply
 
 FORMAT_VERSION = 1
 
-Status = Literal["complete", "partial", "no_sources"]
+Status = Literal["complete", "partial", "no_sources", "failed"]
 Kind = Literal["written", "quotations", "unsourced", "audit"]
 
 
@@ -106,6 +108,25 @@ class Report:
             "usage": Usage(**fields["usage"]),
         }
         return cls(**{name: value for name, value in (fields | parts).items() if name != "version"})
+
+    def __str__(self) -> str:
+        from research_agent.render.markdown import to_markdown
+
+        return to_markdown(self)
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that the page's styles and a notebook's leave each other alone."""
+        from research_agent.render.html import to_html
+
+        sandbox = "allow-popups allow-popups-to-escape-sandbox"
+        page = html.escape(to_html([self]).replace("<title>", '<base target="_blank"><title>', 1))
+        return f'<iframe sandbox="{sandbox}" style="width:100%;height:38rem;border:0" srcdoc="{page}"></iframe>'
+
+    def save(self, file: str | Path, *, force: bool = False) -> None:
+        """In the format that the suffix names. An existing file is replaced only by force."""
+        from research_agent.saving import Destination
+
+        Destination(Path(file), replace=force).save([self])
 
     def to_dict(self) -> dict[str, Any]:
         return {"version": FORMAT_VERSION, **asdict(self)}

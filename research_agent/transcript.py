@@ -7,7 +7,7 @@ from datetime import date
 from providers.budget import Budget
 from providers.messages import Message, Request, ToolSpec, UserMessage
 from research_agent import prompts
-from research_agent.errors import SettingsError
+from research_agent.errors import BadQuestion
 from research_agent.memory.history import recall
 from research_agent.memory.turn import Turn
 from tools.selection import present, select
@@ -48,7 +48,7 @@ class Transcript:
         room = budget.prompt_tokens - budget.size(bare)
         passages = select(workspace.rounds, room, budget.estimate)
         if room < 0 or (workspace.evidence and not passages):
-            raise SettingsError("The question is too long for this model's token limit. Shorten it.")
+            raise BadQuestion("The question is too long for this model's token limit. Shorten it.")
         evidence = present(passages, workspace.ledger) if passages else ""
         return Request(system, self._opening(budget, evidence, closing), private=workspace.is_private)
 

@@ -5,8 +5,8 @@ import socket
 import pytest
 from hypothesis import settings
 
-from research_agent.blocking import Bridge
-from research_agent.conversation import Conversation
+from research_agent import blocking
+from research_agent.core import Core
 from research_agent.environment import Environment
 from research_agent.services import Services
 from research_agent.settings import load_settings
@@ -15,8 +15,6 @@ from tests.support import BRIDGE, FERRY, KEYS, FakeClock
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
-
-_bridge = Bridge()
 
 
 @pytest.fixture(autouse=True)
@@ -71,14 +69,14 @@ def closed_port():
 @pytest.fixture
 def wait():
     """Runs a coroutine to its end."""
-    return _bridge.run
+    return blocking.run
 
 
 class Chat:
     def __init__(self, provider, saved=None, **options):
         settings = load_settings(Environment.load(), provider=provider, **options)
         self.clock = FakeClock()
-        self.conversation = Conversation(Services(settings, self.clock), saved)
+        self.conversation = Core(Services(settings, self.clock), saved)
         self.events = []
 
     def ask(self, question="How long is the Aldmoor bridge?"):
@@ -86,7 +84,7 @@ class Chat:
 
     def follow(self, events):
         self.events = []
-        self.events.extend(_bridge.iterate(events))
+        self.events.extend(blocking.iterate(events))
         return self.events[-1].report
 
     def saw(self, kind):
@@ -104,4 +102,4 @@ def chat():
 
     yield start
     for each in chats:
-        _bridge.run(each.conversation.services.close())
+        blocking.run(each.conversation.services.close())

@@ -13,8 +13,7 @@ NOT_SHOWN_TO_USERS = {
     "text_protocol.py",
     "lexicon.py",
     "units.py",
-    "api.py",
-    "mcp.py",
+    "options.py",
 }
 
 

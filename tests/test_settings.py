@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from research_agent.connections import choose_models
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
-from research_agent.settings import choose_models, load_settings
+from research_agent.settings import load_settings
 
 
 def chosen(provider):

@@ -25,6 +25,8 @@ class Tool:
         self._function = function
         self._types = get_type_hints(function, include_extras=True)
         self._injected = [name for name, kind in self._types.items() if kind is Workspace]
+        if untyped := inspect.signature(function).parameters.keys() - self._types.keys():
+            raise TypeError(f"{self.name} has parameters without a type: {untyped}")
 
     @cached_property
     def _arguments(self) -> type["BaseModel"]:

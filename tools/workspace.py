@@ -87,7 +87,7 @@ class Workspace:
     @property
     def is_private(self) -> bool:
         """Whether the user's own files may be in what the model is sent."""
-        return bool(self.sources.library) or any(document.url.startswith("file:") for document in self.ledger)
+        return bool(self.sources.library) or self.ledger.has_files
 
     @property
     def _max_age(self) -> float:

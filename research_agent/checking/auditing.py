@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from citations.ledger import Document, Ledger
 from citations.resolve import resolve
-from citations.text import one_line
+from citations.text import inert, one_line
 from citations.urls import site_of
 from providers.model import Model
 from providers.runtime import Clock, in_thread, together
@@ -43,20 +43,19 @@ def read_report(file: Path) -> Foreign:
         raise SettingsError(f"Could not read {file}: {error.strerror}.") from error
     if body.startswith((b"%PDF", b"PK\x03\x04")):
         raise SettingsError(f"{file} is not Markdown or HTML. Convert it to one of those first.")
-    text = decode(body)
-    is_html = file.suffix.lower() in (".html", ".htm") or text.lstrip().lower().startswith(("<!doctype", "<html"))
-    if is_html:
+    return parse_report(decode(body), is_html=file.suffix.lower() in (".html", ".htm"))
+
+
+def parse_report(text: str, *, is_html: bool = False) -> Foreign:
+    markdown = inert(text)
+    if is_html or markdown.lstrip().lower().startswith(("<!doctype", "<html", "<body", "<p>")):
         from research_agent.checking.foreign_html import html_as_markdown
 
         try:
             with unreadable_on_failure():
-                text = html_as_markdown(body)
+                markdown = html_as_markdown(markdown)
         except Unreadable as problem:
-            raise SettingsError(f"Could not read {file}: {problem}.") from problem
-    return parse_report(text)
-
-
-def parse_report(markdown: str) -> Foreign:
+            raise SettingsError(f"The report cannot be read: {problem}.") from problem
     if len(markdown) > LONGEST_REPORT:
         raise SettingsError(f"The report is longer than {LONGEST_REPORT:,} characters. Check it in parts.")
     report = parse_markdown(markdown)
@@ -80,8 +79,7 @@ class Auditing:
         started, usage, ledger = self._clock.now(), Usage(), Ledger()
         for document in await together(self._read(reference, file) for reference in report.references):
             ledger.add(document)
-        cites_files = any(document.url.startswith("file:") and document.text for document in ledger)
-        withheld = bool(self._model) and cites_files and not self._settings.may_send_files
+        withheld = bool(self._model) and ledger.has_files and not self._settings.may_send_files
         model = None if withheld else self._model
         draft = resolve(report.markdown, ledger)
         checked = await Checker(self._settings, model, usage, self._emit, own_draft=False).check(draft, ledger)

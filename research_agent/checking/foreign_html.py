@@ -6,7 +6,6 @@ from typing import Any
 import lxml.etree
 import lxml.html
 from markdownify import markdownify
-from w3lib.encoding import html_to_unicode
 
 from citations.markers import find_markers
 from citations.urls import url_spans
@@ -14,8 +13,8 @@ from tools.formats.markup import visible_tree
 from tools.library import SUFFIXES
 
 
-def html_as_markdown(body: bytes) -> str:
-    tree = visible_tree(html_to_unicode(None, body)[1], exponents=False)
+def html_as_markdown(page: str) -> str:
+    tree = visible_tree(page, exponents=False)
     _inline_the_footnotes(tree)
     for element in tree.xpath("//head | //nav | //script | //*[@data-not-report]"):
         element.drop_tree()

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from citations.text import one_line
-from research_agent.cli.choosing import pick_provider
+from research_agent.cli.choosing import settings_for
 from research_agent.cli.session import EXIT_WORDS, Session
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.memory.store import Store
 from research_agent.saving import Destination
-from research_agent.settings import load_settings
 from research_agent.terminal.screen import Screen
 from tools.formats.plain import open_lines
 
@@ -34,14 +33,11 @@ def run(
     saved = Store(environment.folders.data).load(session_id) if resume or session_id is not None else None
     if saved:
         options |= {name: value for name, value in saved.options.items() if not options[name]}
-    has_files = bool(options["docs"]) or bool(saved and any(each.url.startswith("file:") for each in saved.ledger))
     is_repl = question is None and sys.stdin.isatty()
-    options["provider"] = pick_provider(
-        environment, screen, options["provider"], options["model"], has_files=has_files, offer_menu=is_repl
+    settings = settings_for(
+        environment, screen, options, has_files=bool(saved and saved.ledger.has_files), offer_menu=is_repl
     )
-    settings = replace(
-        load_settings(environment, **options), may_save=True, confirm_plans=sys.stdin.isatty() and sys.stderr.isatty()
-    )
+    settings = replace(settings, may_save=True, confirm_plans=sys.stdin.isatty() and sys.stderr.isatty())
     session = Session(settings, environment, screen, destination, saved, strict=strict)
     if is_repl:
         from research_agent.cli.repl import Repl

@@ -9,14 +9,17 @@ from typing import Any
 
 import click
 
+from research_agent import blocking
 from research_agent.checking.checker import Checker
+from research_agent.checking.local_model import load_model
 from research_agent.checking.pairs import Pair, check_pairs, parse_pair
 from research_agent.cli.session import DOUBTFUL, Session
+from research_agent.connections import NO_PROVIDER, default_provider, named_provider
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.report import Usage
 from research_agent.saving import Destination
-from research_agent.settings import NO_PROVIDER, default_provider, load_settings, named_provider
+from research_agent.settings import load_settings
 from research_agent.terminal.screen import Screen
 from tools.formats.plain import open_lines
 
@@ -40,6 +43,8 @@ def run(
     needs_model = options["check"] in (None, "auto", "model")
     options["provider"] = (named or default_provider(environment)) if needs_model else NO_PROVIDER
     settings = replace(load_settings(environment, **options, depth="standard", web=False), may_send_files=bool(named))
+    if settings.check == "nli":
+        load_model(settings.nli_model)
     session = Session(settings, environment, screen, destination, strict=True)
     return session.audit(report) if report else _check_pairs(session, pairs or Path("-"))
 
@@ -62,7 +67,7 @@ def _check_pairs(session: Session, file: Path) -> int:
     try:
         # From a pipe, waiting to fill a batch could leave the writer waiting for an answer.
         while batch := list(islice(pairs, PAIRS_A_REVIEW if checker.reviews and file.is_file() else 1)):
-            rows, notes = session.bridge.run(check_pairs(batch, checker))
+            rows, notes = blocking.run(check_pairs(batch, checker))
             for note in notes:
                 screen.say_once(note)
             for row in rows:

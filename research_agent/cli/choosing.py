@@ -2,18 +2,41 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from providers.catalog import Provider
+from research_agent.checking.local_model import load_model
+from research_agent.connections import NO_PROVIDER, named_provider, providers_with_keys
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
-from research_agent.settings import NO_PROVIDER, named_provider, providers_with_keys
+from research_agent.settings import Settings, load_settings
 from research_agent.terminal.screen import Screen
 from research_agent.translation import translate
 
 
-def pick_provider(
+def settings_for(
+    environment: Environment,
+    screen: Screen,
+    options: dict[str, Any],
+    *,
+    has_files: bool = False,
+    offer_menu: bool = False,
+) -> Settings:
+    has_files = has_files or bool(options["docs"])
+    provider = _pick_provider(
+        environment, screen, options["provider"], options["model"], has_files=has_files, offer_menu=offer_menu
+    )
+    chosen: dict[str, Any] = {**options, "provider": provider}
+    settings = load_settings(environment, **chosen)
+    if settings.check == "nli":
+        # Now, so that a download has the screen for its progress bar and a failure costs no quota.
+        load_model(settings.nli_model)
+    return settings
+
+
+def _pick_provider(
     environment: Environment, screen: Screen, name: str | None, model: str | None, *, has_files: bool, offer_menu: bool
 ) -> str:
     if named := named_provider(environment, name, model):

@@ -7,22 +7,22 @@ from dataclasses import replace
 import click
 
 from providers.catalog import PROVIDERS
-from research_agent.blocking import Bridge
+from providers.plugins import plugins
 from research_agent.cli.trials import try_provider, try_search
+from research_agent.connections import choose_models, comma_list, search_services
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
-from research_agent.settings import choose_models, comma_list, search_services
 from research_agent.terminal.display import Display
 from research_agent.terminal.rtl.modes import MODES
 from research_agent.terminal.screen import Screen
-from tools.search import BACKEND_MODULES
+from tools.search import BUILT_IN
 
 _CARD = "**السلام عليكم**، بلغت القدرة 1.8 GW (حسب IRENA) عام 2024 [1]."
 _CARD_WIDTH = 64
 
 
 def run(environment: Environment, screen: Screen, *, live: bool) -> int:
-    folders, bridge, failures = environment.folders, Bridge(), []
+    folders, failures = environment.folders, []
 
     def status(
         name: str, configure: Callable[[Environment, str], object], trial: Callable[..., str | None] | None
@@ -33,16 +33,16 @@ def run(environment: Environment, screen: Screen, *, live: bool) -> int:
             return f"{name}: not ready. {error}"
         if not (live and trial):
             return f"{name}: ready, but not tried"
-        if problem := trial(environment, name, bridge):
+        if problem := trial(environment, name):
             failures.append(name)
         return f"{name}: failed. {problem}" if problem else f"{name}: works"
 
     # A paid or local provider is tried only if the user has chosen it.
     chosen = comma_list(environment.own_setting("PROVIDER") or "")
-    for name, provider in PROVIDERS.items():
-        is_tried = provider.is_free or name in chosen
+    for name in (*PROVIDERS, *plugins("providers")):
+        is_tried = name in chosen or (name in PROVIDERS and PROVIDERS[name].is_free)
         screen.print_lines([status(name, choose_models, try_provider if is_tried else None)])
-    for name in BACKEND_MODULES:
+    for name in (*BUILT_IN, *plugins("search")):
         screen.print_lines([status(name, search_services, try_search)])
     screen.print_lines([f"Settings: {folders.settings_file}", f"Data: {folders.data}", f"Cache: {folders.cache}"])
     if sys.stdout.isatty():

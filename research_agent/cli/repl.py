@@ -19,11 +19,11 @@ from citations.text import inert
 from providers.messages import without_keys
 from research_agent.cli.choosing import provider_menu
 from research_agent.cli.session import EXIT_WORDS, Session
+from research_agent.connections import choose_models, providers_with_keys
 from research_agent.errors import ResearchError
 from research_agent.render.markdown import why_markdown
 from research_agent.report import Report
 from research_agent.saving import Destination, timestamped
-from research_agent.settings import choose_models, providers_with_keys
 from research_agent.terminal.layout import BOLD, CODE, Layout
 from research_agent.terminal.rtl.paragraph import Line
 from research_agent.terminal.views import source_lines

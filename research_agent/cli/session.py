@@ -7,11 +7,10 @@ from pathlib import Path
 
 import click
 
-from research_agent.blocking import Bridge
+from research_agent import blocking
 from research_agent.checking.auditing import read_report
-from research_agent.checking.local_model import load_model
 from research_agent.cli.planning import review_plan
-from research_agent.conversation import Conversation
+from research_agent.core import Core
 from research_agent.environment import Environment
 from research_agent.errors import ResearchError, SettingsError, as_research_error
 from research_agent.events import Event
@@ -30,6 +29,12 @@ EXIT_WORDS = ("exit", "quit", "/exit", "/quit")
 DOUBTFUL = 3
 
 
+def exit_code(report: Report, *, strict: bool) -> int:
+    if report.status != "complete":
+        return 1
+    return DOUBTFUL if strict and any(claim.verdict != "supported" for claim in report.claims) else 0
+
+
 class Session:
     def __init__(
         self,
@@ -43,18 +48,14 @@ class Session:
     ) -> None:
         self.environment = environment
         self.screen = screen
-        self.conversation = Conversation(Services(settings), saved)
-        self.bridge = Bridge()
+        self.conversation = Core(Services(settings), saved)
         self._printed: list[Report] = []
         self._destination = destination
         self._autosave = _autosave_folder(environment)
         self._strict = strict
-        if settings.check == "nli":
-            # Now, so that a download has the screen for its progress bar and a failure costs no quota.
-            load_model(settings.nli_model)
 
     def warm_up(self) -> None:
-        self.bridge.start(self.conversation.warm_up)
+        blocking.start(self.conversation.warm_up)
 
     def ask(self, question: str) -> int:
         self.screen.language = self.conversation.settings.language or guess_language(question)
@@ -93,7 +94,7 @@ class Session:
         self.screen.error(" ".join(translate(part, self.screen.language) for part in (cause, hint)))
 
     def _show(self, events: AsyncIterator[Event]) -> int:
-        with closing(self.bridge.iterate(events)) as stream:
+        with closing(blocking.iterate(events)) as stream:
             reviewer = partial(review_plan, screen=self.screen)
             finished = self.screen.follow(stream, reviewer, verbose=self.conversation.settings.verbose)
         report = finished.report
@@ -103,9 +104,7 @@ class Session:
             self._report_failure(" ".join(translate(note, self.screen.language) for note in causes), can_resume=True)
         if report.answer:
             self._keep(report, finished.save_to)
-        if report.status != "complete":
-            return 1
-        return DOUBTFUL if self._strict and any(claim.verdict != "supported" for claim in report.claims) else 0
+        return exit_code(report, strict=self._strict)
 
     def _keep(self, report: Report, chosen_by_the_model: Path | None) -> None:
         """Save a report wherever the run saves them. It is on the screen already, so a failure loses nothing."""

@@ -7,7 +7,6 @@ from dataclasses import replace
 import click
 
 from providers.catalog import PROVIDERS
-from research_agent.blocking import Bridge
 from research_agent.cli.choosing import provider_menu
 from research_agent.cli.trials import try_provider, try_search
 from research_agent.environment import Environment
@@ -20,13 +19,13 @@ def run(environment: Environment, screen: Screen) -> int:
     if not sys.stdin.isatty():
         raise SettingsError("Run setup on a terminal, or set GROQ_API_KEY or GEMINI_API_KEY yourself.")
     # A typed key must never go to an endpoint from someone else's .env.
-    own, bridge = replace(environment, dotenv={}), Bridge()
+    own = replace(environment, dotenv={})
     screen.say("One free model key is enough. Keys are not shown as you type; press Enter to skip one.", "none")
 
     def take_key(title: str, page: str, variable: str, name: str, trial: Callable[..., str | None]) -> bool:
         screen.say(f"Get a free {title} key at {page}", "bold")
         while key := click.prompt(variable, default="", show_default=False, hide_input=True, err=True).strip(" \t\"'"):
-            if problem := trial(replace(own, variables={**own.variables, variable: key}), name, bridge):
+            if problem := trial(replace(own, variables={**own.variables, variable: key}), name):
                 screen.error(problem)
                 continue
             own.save({variable: key})

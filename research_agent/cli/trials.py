@@ -4,29 +4,29 @@ from providers.errors import ProviderError
 from providers.messages import Request, UserMessage
 from providers.model import Model
 from providers.runtime import Clock
-from research_agent.blocking import Bridge
+from research_agent import blocking
+from research_agent.connections import choose_models, search_services
 from research_agent.environment import Environment
 from research_agent.errors import ResearchError
-from research_agent.settings import choose_models, search_services
 from tools.cache import Cache
 from tools.errors import SearchFailed
 from tools.search import WebSearch
 from tools.search.filters import Filters
 
 
-def try_provider(environment: Environment, name: str, bridge: Bridge) -> str | None:
+def try_provider(environment: Environment, name: str) -> str | None:
     """What is wrong with it, if anything. The smaller model is asked, since its quota is the larger."""
     request = Request("Reply with one word.", [UserMessage("Hello")])
     try:
-        bridge.run(Model(choose_models(environment, name), Clock()).generate(request, lambda _: None, small=True))
+        blocking.run(Model(choose_models(environment, name), Clock()).generate(request, lambda _: None, small=True))
     except (ProviderError, ResearchError) as error:
         return str(error)
     return None
 
 
-def try_search(environment: Environment, name: str, bridge: Bridge) -> str | None:
+def try_search(environment: Environment, name: str) -> str | None:
     try:
-        bridge.run(
+        blocking.run(
             WebSearch(search_services(environment, name), Filters(), Clock(), Cache(None)).search(
                 "Nile", lambda _: None
             )

@@ -1,10 +1,11 @@
 """Phrases that every rendering of a report shares."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from citations.text import one_line, replaced
-from research_agent.events import PartProgress
+from research_agent.events import Checking, Event, PageRead, PartProgress, Searching, Thinking, Waiting
 from research_agent.report import Claim, Evidence, Report, Source, Usage
 from research_agent.translation import translate
 
@@ -28,6 +29,22 @@ def source_details(source: Source, language: str) -> list[str]:
 def usage_line(usage: Usage) -> str:
     tokens = usage.input_tokens + usage.output_tokens
     return f"Model calls: {usage.model_calls} · tokens: {tokens:,} · searches: {usage.searches} · {usage.seconds:.1f} s"
+
+
+def activity(event: Event) -> str | None:
+    """What an event says that the work is doing now."""
+    match event:
+        case Thinking(model):
+            return f"Asking {model}"
+        case Searching():
+            return "Searching"
+        case PageRead():
+            return "Reading pages"
+        case Checking():
+            return "Checking sentences against their sources"
+        case Waiting(seconds, reason):
+            return f"{reason}; trying again in {math.ceil(seconds)} s"
+    return None
 
 
 def part_line(part: PartProgress, language: str) -> str:

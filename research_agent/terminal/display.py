@@ -1,5 +1,6 @@
 """Writing laid-out lines to a terminal, and leaving it as it was found."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -61,6 +62,18 @@ class Display:
                 redirect_stderr=False,
             ):
                 yield update
+
+    @contextmanager
+    def bar(self, total: int) -> Iterator[Callable[[], None]]:
+        from rich import progress
+
+        columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+        # Reports bound for the same terminal are printed above the bar; a pipe's are left alone.
+        with progress.Progress(
+            *columns, console=self._console, transient=True, redirect_stdout=sys.stdout.isatty()
+        ) as bar:
+            task = bar.add_task("", total=total)
+            yield lambda: bar.advance(task)
 
     @contextmanager
     def _own_ordering(self) -> Iterator[None]:

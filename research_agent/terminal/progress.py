@@ -1,15 +1,15 @@
 """The live display while a question is being answered. It leaves nothing behind."""
 
-import math
 import time
+from dataclasses import replace
 from functools import lru_cache
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import SegmentLines
 
 from citations.urls import site_of
-from research_agent.events import Checking, Event, PageRead, PartProgress, Preview, Searching, Thinking, Waiting
-from research_agent.render.wording import part_line
+from research_agent.events import Event, PageRead, PartProgress, Preview, Searching, Thinking, Waiting
+from research_agent.render.wording import activity, part_line
 from research_agent.terminal.layout import DIM, Layout
 from research_agent.terminal.rtl.modes import Mode
 from research_agent.translation import translate
@@ -29,26 +29,24 @@ class Progress:
         self._pages: list[PageRead] = []
         self._preview = ""
         self._wait_ends = 0.0
-        self._wait_reason = ""
+        self._wait: Waiting | None = None
 
     def update(self, event: Event) -> None:
+        if isinstance(event, Thinking | Searching | Waiting):
+            self._preview = ""
         match event:
-            case Thinking(model):
-                self._activity, self._preview = f"Asking {model}", ""
+            case Waiting(seconds):
+                self._wait, self._wait_ends = event, time.monotonic() + seconds
+                return
             case Searching(query):
-                self._activity, self._preview = "Searching", ""
                 self._queries.append(query)
             case PageRead():
-                self._activity = "Reading pages"
                 self._pages.append(event)
-            case Waiting(seconds, reason):
-                self._wait_ends, self._wait_reason, self._preview = time.monotonic() + seconds, reason, ""
             case PartProgress(number):
                 self._parts[number] = part_line(event, self._language)
-            case Checking():
-                self._activity = "Checking sentences against their sources"
             case Preview(markdown):
                 self._preview = markdown
+        self._activity = activity(event) or self._activity
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         lines = list(self._parts.values()) or [f"Search: {query}" for query in self._queries[-_QUERIES_SHOWN:]]
@@ -65,6 +63,6 @@ class Progress:
         yield SegmentLines(drawn + _preview_lines(layout, self._preview)[-room:], new_lines=True)
 
     def _status(self) -> str:
-        if (left := self._wait_ends - time.monotonic()) > 0:
-            return f"{self._wait_reason}; trying again in {math.ceil(left)} s"
+        if self._wait and (left := self._wait_ends - time.monotonic()) > 0:
+            return activity(replace(self._wait, seconds=left)) or ""
         return "Draft, still being checked" if self._preview else self._activity

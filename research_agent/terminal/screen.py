@@ -1,18 +1,17 @@
 """Where output goes: the report to stdout, and everything else to stderr, each laid out only on a terminal."""
 
 import json
-import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from citations.text import one_line
 from research_agent.events import Event, Finished, Notice, PartProgress, PlanProposed, Waiting
 from research_agent.render.markdown import to_markdown
-from research_agent.render.wording import part_line, usage_line
+from research_agent.render.wording import activity, part_line, usage_line
 from research_agent.report import Report
 from research_agent.terminal.rtl.modes import Mode
 from research_agent.terminal.trace import trace_lines
@@ -75,7 +74,7 @@ class Screen:
         elif isinstance(event, PartProgress) and event.state in ("done", "nothing found"):
             self.say(part_line(event, self.language))
         elif isinstance(event, Waiting) and event.for_rate_limit:
-            self.say(f"{event.reason}; trying again in {math.ceil(event.seconds)} s")
+            self.say(activity(event) or "")
 
     def print_line(self, line: str) -> None:
         """Controls that JSON leaves as they are get escaped too."""
@@ -95,8 +94,7 @@ class Screen:
         with ExitStack() as stack:
             update = self._start_progress(stack)
             for event in events:
-                for line in trace_lines(event) if verbose else ():
-                    self.say(line)
+                self.trace(event, verbose=verbose)
                 if isinstance(event, Finished):
                     finished = event
                 elif isinstance(event, PlanProposed):
@@ -107,6 +105,14 @@ class Screen:
                     (self.announce if isinstance(event, Notice) else update)(event)
         return finished
 
+    def trace(self, event: Event, *, verbose: bool) -> None:
+        for line in trace_lines(event) if verbose else ():
+            self.say(line)
+
+    def progress_bar(self, total: int) -> AbstractContextManager[Callable[[], None]]:
+        """Gives a function that counts one more done."""
+        return self._err.bar(total) if sys.stderr.isatty() else nullcontext(lambda: None)
+
     def _start_progress(self, stack: ExitStack) -> Callable[[Event], None]:
         is_live = sys.stderr.isatty() and self._err.can_redraw
         return stack.enter_context(self._err.progress(self.language)) if is_live else self.announce
@@ -114,7 +120,7 @@ class Screen:
     def show(self, report: Report, *, titled: bool = False) -> None:
         if self.as_json:
             self.print_line(json.dumps(report.to_dict(), ensure_ascii=False))
-        if self.as_json or report.status == "no_sources":
+        if self.as_json or not (report.answer or titled):
             return
         if sys.stdout.isatty():
             from research_agent.terminal.views import report_lines

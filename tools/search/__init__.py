@@ -11,6 +11,7 @@ from citations.urls import is_web_url
 from providers.errors import Transient, Unreachable
 from providers.messages import Endpoint
 from providers.model import Notice
+from providers.plugins import plugins
 from providers.retry import with_retries
 from providers.runtime import Clock, in_thread, load
 from tools.cache import WEB_SECONDS, Cache
@@ -22,7 +23,7 @@ RESULTS = 5
 SEARCH_SECONDS = 20
 LONGEST_SNIPPET = 5000
 LONGEST_QUERY = 400
-BACKEND_MODULES = {name: f"tools.search.{name}" for name in ("tavily", "duckduckgo", "wikipedia", "searxng")}
+BUILT_IN = ("tavily", "duckduckgo", "wikipedia", "searxng")
 TAVILY_KEY_PAGE = "https://app.tavily.com"
 
 
@@ -68,8 +69,11 @@ class WebSearch:
         name = name or self._order[0]
         async with self._connecting:
             if name not in self._backends:
-                module = await load(BACKEND_MODULES[name])
-                self._backends[name] = await in_thread(module.connect, self._services[name])
+                target = f"tools.search.{name}:connect" if name in BUILT_IN else plugins("search")[name]
+                try:
+                    self._backends[name] = await in_thread(await load(target), self._services[name])
+                except Exception as error:
+                    raise SearchFailed(f"{name} could not be started ({type(error).__name__}).") from error
             return self._backends[name]
 
     async def search(
@@ -118,6 +122,10 @@ class WebSearch:
                     return list(await backend.search(query, filters))
             except TimeoutError:
                 raise Unreachable("timed out") from None
+            except (SearchFailed, Transient):
+                raise
+            except Exception as error:  # A plug-in, or an SDK meeting a reply that it never expected.
+                raise Transient(type(error).__name__) from error
 
         try:
             found = await with_retries(backend.title, attempt, self._clock, emit, attempts)

@@ -13,7 +13,7 @@ from providers.runtime import in_thread
 from research_agent.answering import answer
 from research_agent.checking.auditing import Auditing
 from research_agent.checking.foreign import Foreign
-from research_agent.errors import SettingsError
+from research_agent.errors import BadQuestion
 from research_agent.events import Emit, Event, Finished, Notice
 from research_agent.inquiry import Job
 from research_agent.language import guess_language
@@ -26,7 +26,7 @@ from tools.workspace import Sources, Workspace, asks_for_news
 LONGEST_QUESTION = 20_000
 
 
-class Conversation:
+class Core:
     def __init__(self, services: Services, saved: Saved | None = None) -> None:
         self.services = services
         self.settings = services.settings
@@ -56,16 +56,16 @@ class Conversation:
         self.settings = replace(self.settings, models=tuple(models))
 
     def restart(self, saved: Saved | None = None) -> None:
-        self._saved, self._is_stored = saved or Saved(), saved is not None
+        self._saved, self._is_stored = saved or Saved(), bool(saved and saved.revision)
         self._saved.options = self.settings.remembered
 
     def ask(self, question: str) -> AsyncIterator[Event]:
         """Raises ResearchError if there is neither a report nor evidence. The conversation can go on."""
         question = without_keys(inert(question), self.settings.keys).strip()
         if not question:
-            raise SettingsError("The question is empty.")
+            raise BadQuestion("The question is empty.")
         if len(question) > LONGEST_QUESTION:
-            raise SettingsError(
+            raise BadQuestion(
                 f"The question is longer than {LONGEST_QUESTION:,} characters. Pass long text with --docs."
             )
         self._saved.turns.append(Turn(question, self.settings.depth))
@@ -126,6 +126,10 @@ class Conversation:
             self._is_stored = saved is self._saved
             if was_stored and saved.id != name:
                 emit(Notice(f"Another run has continued {name}, so this conversation goes on as {saved.id}."))
+
+
+async def final_report(events: AsyncIterator[Event]) -> Report:
+    return [event.report async for event in events if isinstance(event, Finished)][-1]
 
 
 async def _as_events(work: Callable[[Emit], Coroutine[Any, Any, Finished]]) -> AsyncIterator[Event]:
