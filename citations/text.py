@@ -10,6 +10,7 @@ Span = tuple[int, int]
 
 PASSAGE_CHARS = 420
 LONGEST_SENTENCE = 520
+_WINDOW = 3000
 
 _TERMINAL_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 # Controls, bidi overrides, invisible tag letters, surrogates, and the noncharacters that we use as sentinels.
@@ -66,13 +67,22 @@ def sentence_spans(text: str) -> Iterator[Span]:
     """Every sentence, without surrounding space. A line break always ends one."""
     for line in _LINE.finditer(text):
         start = line.start()
-        # sentencex pairs backticks in quadratic time.
-        for boundary in sentencex.get_sentence_boundaries("en", line[0].replace("`", "~")):
-            end = line.start() + boundary["end_index"]
-            if end == line.end() or not _ARABIC_INITIAL.search(boundary["text"][-8:]):
+        for end in _sentence_ends(text, start, line.end()):
+            if end == line.end() or not _ARABIC_INITIAL.search(text[max(start, end - 8) : end]):
                 yield from _trimmed(text, start, end)
                 start = end
         yield from _trimmed(text, start, line.end())
+
+
+def _sentence_ends(text: str, start: int, end: int) -> Iterator[int]:
+    """A window at a time, since sentencex pairs quotation marks in quadratic time."""
+    while start < end:
+        stop = min(end, start + _WINDOW)
+        ends = [start + found["end_index"] for found in sentencex.get_sentence_boundaries("en", text[start:stop])]
+        # The window's edge is no sentence's end, so the next window starts from the last real one.
+        ends = ends if stop == end else ends[:-1]
+        yield from ends
+        start = ends[-1] if ends and stop < end and ends[-1] > start + _WINDOW // 8 else stop
 
 
 def bounded_sentence_spans(text: str) -> Iterator[Span]:

@@ -14,7 +14,7 @@ from tools.ranking import Hit, Query
 
 T = TypeVar("T")
 
-WEAKEST_SHARE = 0.38
+WEAKEST_SHARE = 0.3
 SOURCE_CAP = 0.85
 SLIM_CHARACTERS = 1500
 _LABEL_TOKENS = 6

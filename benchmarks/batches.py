@@ -1,0 +1,67 @@
+"""`batch` against the same questions asked one by one, and its rate with no latency.
+
+python -m benchmarks.batches DATA
+
+Every question reads 15 real pages at addresses of its own, with the cache off.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.against_peers import RESULTS
+from benchmarks.common import COMMAND, isolated_environment
+from benchmarks.scripted import ScriptedModel
+from tests.standin import StandIn
+
+SERIAL_SAMPLE = 8
+
+
+def _server(data: Path, *, with_latency: bool) -> StandIn:
+    server = StandIn()
+    if with_latency:
+        server.first_token_seconds, server.tokens_a_second, server.search_seconds = 0.4, 250, 0.8
+    rows = {}
+    for query, names in RESULTS.items():
+        pages = {name: (data / "pages" / f"{name}.html").read_bytes() for name in names.split()}
+        rows[query] = [
+            server.add_page(f"/{n}", page, delay=0.5 * with_latency, listed=False) for n, page in pages.items()
+        ]
+    server.results = lambda query: [
+        {"url": f"{url}?at={time.monotonic_ns()}", "content": "A page."} for url in rows[query]
+    ]
+    server.then = ScriptedModel(list(RESULTS))
+    return server
+
+
+def _timed(server: StandIn, count: int, *arguments: str) -> tuple[float, float]:
+    """Seconds and peak megabytes."""
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "questions.txt").write_text("\n".join(f"What is in news item {n}?" for n in range(count)))
+        variables = isolated_environment(home) | server.variables() | {"GROQ_API_KEY": "scripted-key"}
+        started = time.perf_counter()
+        command = ["/usr/bin/env", "time", "-f", "%M", COMMAND, *arguments, "--json", "--no-cache"]
+        result = subprocess.run(command, env=variables, cwd=home, capture_output=True, text=True)
+        reports = [json.loads(line) for line in result.stdout.splitlines()]
+        assert len(reports) == count, result.stderr
+        assert all(report["status"] == "complete" for report in reports), result.stderr
+        return time.perf_counter() - started, int(result.stderr.split()[-1]) / 1000
+
+
+def main(data: Path) -> None:
+    server = _server(data, with_latency=True)
+    serial = sum(_timed(server, 1, "What is in the news?")[0] for _ in range(SERIAL_SAMPLE)) / SERIAL_SAMPLE
+    for count in (50, 200):
+        seconds, megabytes = _timed(server, count, "batch", "questions.txt")
+        print(
+            f"{count} questions: {seconds:.0f} s, {seconds / count / serial:.3f} of the serial time; {megabytes:.0f} MB"
+        )
+    seconds, _ = _timed(_server(data, with_latency=False), 100, "batch", "questions.txt")
+    print(f"With no latency: {100 / seconds * 60:.0f} questions a minute")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
