@@ -4,14 +4,23 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from citations.ledger import Calculation, Document
+from citations.text import words
 from citations.verdicts import Quote
 from citations.wording.figures import CALENDAR, Figure, relation
 from citations.wording.sentences import Sentence, Term, index_of
 
 # What arithmetic itself supplies: halves and squares, percentages, and units of time and scale.
 _CONSTANTS = (1, 2, 3, 4, 7, 10, 12, 24, 52, 60, 100, 365, 1e3, 1e6, 1e9)
+_RELATING = frozenset(
+    words("""
+    than total combined together sum difference gap times twice average mean per each percent share ratio by from
+    increase decrease rose fell grew more less old ago after later earlier remaining equals equivalent
+    أكثر أقل أطول أكبر أصغر مجموع إجمالي معا الفرق فرق أضعاف ضعف متوسط لكل نسبة بنسبة زيادة بزيادة بمقدار يعادل
+    """)
+)
 _SCALES = (1, 1e3, 1e6, 1e9, 1e12)
 _NUMBER = re.compile(r"\d*\.?\d+(?:e[-+]?\d+)?")
 
@@ -27,7 +36,9 @@ class Derivation:
 def derive(claim: str, documents: Sequence[Document], calculations: Sequence[Calculation]) -> Derivation | None:
     steps: list[Calculation] = []
     quotes: list[Quote] = []
-    for term in Sentence(claim).figures:
+    sentence = Sentence(claim)
+    # Otherwise any sum of a page's figures could stand in for one that the page gives.
+    for term in sentence.figures if not _RELATING.isdisjoint(sentence.words) or "%" in sentence.words else ():
         for place, calculation in reversed(list(enumerate(calculations))):
             if _is_its_result(term, calculation) and (grounds := _grounds(calculations[: place + 1], documents)):
                 steps += grounds[0]
@@ -65,7 +76,7 @@ def _grounds(
         elif sources and (grounds := _grounds(earlier[: sources[-1] + 1], documents)):
             steps += grounds[0]
             quotes += grounds[1]
-        elif number not in _CONSTANTS:
+        elif number not in (*_CONSTANTS, date.today().year):
             return None
     return ([*steps, last], quotes) if quotes else None
 

@@ -111,10 +111,19 @@ class Model:
                 if (small and candidate is not self.current()) or not self._rest(candidate, error):
                     raise failure from error
                 successor = self.current(small=small)
+                title = successor.provider.title
                 if isinstance(error, QuotaSpent):
-                    emit(Notice(f"Today's quota for {candidate.name} is spent, so {successor.name} takes over."))
+                    emit(
+                        Notice(
+                            f"Today's quota for {candidate.name} is spent, so {successor.name} on {title} takes over."
+                        )
+                    )
                 else:
-                    emit(Notice(f"{candidate.provider.title} is not answering, so {successor.name} takes over."))
+                    emit(
+                        Notice(
+                            f"{candidate.provider.title} is not answering, so {successor.name} on {title} takes over."
+                        )
+                    )
                 if not successor.budget.fits(request):
                     raise TooLarge("the next model takes less") from error
 

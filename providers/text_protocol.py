@@ -28,8 +28,11 @@ Action: tool_name(argument)
 Its result comes back as an Observation. When you can answer, reply with:
 Answer: your answer
 The tools:"""
-_KEYWORD = re.compile(r"^[ \t*#]*(thought|action input|action|observation|(?:final )?answer)[ *]*:[ *]*", re.I | re.M)
-_ACTION = re.compile(r"[`\s]*([\w.]+)[`* ]*(?::(.*)|\((.*)\)|(.*))", re.DOTALL)
+_KEYWORD = re.compile(
+    r"(?:^[ \t*#]*|(?<=\. )(?=Action: \w+[(:]))(thought|action input|action|observation|(?:final )?answer)[ *]*:[ *]*",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ACTION = re.compile(r"[`\s]*([\w.]+)[`*]*(?: ?:(.*)|\((.*)\)| \(([^()]*)\)\s*$|(.*))", re.DOTALL)
 _NAMED = re.compile(r"""(\w+)\s*=\s*(\[[^\]]*\]|"[^"]*"|'[^']*'|[^,]+)""")
 _QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 
@@ -42,11 +45,14 @@ class TextProtocol:
         self._without_tools: set[str] = set()
 
     async def generate(self, model: str, request: Request, on_text: Callable[[str], None]) -> Reply:
-        if not request.tools or not (self._always or model in self._without_tools):
+        if not (self._always or model in self._without_tools):
             try:
                 return await self._adapter.generate(model, request, on_text)
             except NoToolCalling:
                 self._without_tools.add(model)
+        if not request.tools:
+            reply = await self._adapter.generate(model, request, on_text)
+            return replace(reply, message=replace(reply.message, text=_answer(reply.message.text)))
         written = passed_on = ""
 
         def on_piece(piece: str) -> None:
@@ -72,12 +78,20 @@ class TextProtocol:
 def parse_reply(text: str, tools: Sequence[ToolSpec]) -> AssistantMessage:
     sections = _sections(text)
     action = _ACTION.match(sections.get("action", ""))
-    if action is None or action[1].lower() in ("none", "answer"):
-        return AssistantMessage(sections.get("answer", "" if sections else text).strip())
-    typed = sections.get("action input") or action[2] or action[3] or action[4] or ""
-    tool = next((tool for tool in tools if tool.name == action[1]), None)
+    tool = next((tool for tool in tools if action and tool.name == action[1]), None)
+    # A report may have a line that starts with "Action:" too; only what looks like a call is one.
+    if action is None or not (tool or action[3] is not None or "_" in action[1]):
+        return AssistantMessage(_answer(text))
+    typed = sections.get("action input") or next(filter(None, action.groups()[1:]), "")
     arguments = _arguments(typed.strip().strip("`").strip(), tool) if tool else {}
     return AssistantMessage(calls=(ToolCall(new_call_id(), action[1], arguments),))
+
+
+def _answer(text: str) -> str:
+    """What follows "Answer:", or else all but an opening thought."""
+    sections = _sections(text)
+    opens_with_a_thought = next(iter(sections), "") == "thought" and _KEYWORD.match(text.lstrip())
+    return sections.get("answer", text.lstrip().partition("\n")[2] if opens_with_a_thought else text).strip()
 
 
 def _sections(text: str) -> dict[str, str]:
@@ -97,10 +111,13 @@ def _sections(text: str) -> dict[str, str]:
 def _arguments(typed: str, tool: ToolSpec) -> dict[str, Any] | None:
     if typed.startswith("{"):
         return parse_arguments(typed[: typed.rfind("}") + 1] or typed)
-    properties, typed = tool.parameters.get("properties", {}), typed.partition("\n")[0]
+    properties, typed = (
+        tool.parameters.get("properties", {}),
+        " ".join(typed.split()) if typed[:1] == "[" else typed.partition("\n")[0],
+    )
     names = list(properties)
-    if (first := _NAMED.match(typed)) and first[1] in properties:
-        values = dict(_NAMED.findall(typed))
+    if (first := _NAMED.match(typed)) and (first[1] in properties or len(names) == 1):
+        values = {name if name in properties else names[0]: value for name, value in _NAMED.findall(typed)}
     elif len(names) > 1:
         values = dict(zip(names, typed.split(",", len(names) - 1), strict=False))
     else:
@@ -111,7 +128,7 @@ def _arguments(typed: str, tool: ToolSpec) -> dict[str, Any] | None:
 
 
 def _value(text: str, is_list: bool) -> str | list[str]:
-    quoted = ["".join(groups) for groups in _QUOTED.findall(text)] if text[:1] in "[\"'" else []
+    quoted = ["".join(groups) for groups in _QUOTED.findall(text)] if text[:1] + text[-1:] in ("[]", '""', "''") else []
     items = quoted or [text.strip("[]") if is_list else text]
     return items if is_list else items[0]
 

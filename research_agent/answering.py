@@ -89,14 +89,15 @@ async def _ask(job: Job, model: Model) -> _Outcome:
     inquiry = Inquiry.of(job, model)
     # A question taken up again is answered from what was gathered for it.
     steps = 0 if turn.depth == "quick" or workspace.evidence else job.settings.max_steps
-    if turn.depth == "quick" and job.refers_back and not workspace.evidence:
-        inquiry.recall_evidence()
+    only_reworks = job.refers_back and asks_for_a_summary(turn.question)
+    is_deep = turn.depth == "deep" and not only_reworks and not needs_no_sources(turn.question)
     try:
         if not workspace.evidence:
             await inquiry.read_what_was_named()
-        if turn.depth == "quick" and job.refers_back and not asks_for_a_summary(turn.question):
-            await inquiry.search_for_the_model()
-        is_deep = turn.depth == "deep" and not needs_no_sources(turn.question)
+            if turn.depth == "quick" and job.refers_back:
+                inquiry.recall_evidence()
+                if not only_reworks:
+                    await inquiry.search_for_the_model()
         found = await (research_deeply(job, inquiry) if is_deep else research(inquiry, steps))
         if found and workspace.evidence and _declines(found):
             raise ProviderError(f"{model.current().name} gave no answer.")

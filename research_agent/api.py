@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Literal, Self, TypedDict, Unpack
 
 from research_agent import blocking
 from research_agent.checking.auditing import parse_report, read_report
@@ -14,7 +14,7 @@ from research_agent.events import Event
 from research_agent.memory.store import Store
 from research_agent.report import Report
 from research_agent.services import Services
-from research_agent.settings import load_settings
+from research_agent.settings import load_settings, resumed
 
 
 class Options(TypedDict, total=False):
@@ -41,8 +41,8 @@ class Conversation:
         """It is saved only if `store` is set, or if it continues the saved conversation `session`."""
         environment = Environment.load()
         saved = Store(environment.folders.data).load(session) if session else None
-        chosen: dict[str, Any] = (saved.options if saved else {}) | dict(options)
-        named = named_provider(environment, options.get("provider"), options.get("model"))
+        chosen = resumed(options, saved.options if saved else {})
+        named = named_provider(environment, chosen.get("provider"), chosen.get("model"))
         has_files = bool(chosen.get("docs")) or bool(saved and saved.ledger.has_files)
         chosen["provider"] = named or (NO_PROVIDER if has_files else default_provider(environment))
         settings = replace(load_settings(environment, **chosen), may_send_files=bool(named))

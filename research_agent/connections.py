@@ -38,7 +38,8 @@ def default_provider(environment: Environment) -> str:
 def choose_models(environment: Environment, names: str, model: str | None = None) -> tuple[ModelChoice, ...]:
     """A model that the user named goes to the provider that has it, or else to the first."""
     providers = [_provider(name) for name in takewhile(lambda name: name != NO_PROVIDER, comma_list(names) or [names])]
-    owners = [provider for provider in providers if model and provider.owns(model)][:1] or providers[:1]
+    # A provider with no names of its own, such as Ollama, may have any model.
+    owners = [p for p in providers if model and (p.owns(model) or not p.model_prefixes)][:1] or providers[:1]
     return tuple(_choose_model(environment, provider, model if provider in owners else None) for provider in providers)
 
 

@@ -44,9 +44,10 @@ class Core:
         return self._saved.id if self._is_stored else None
 
     @property
-    def unfinished(self) -> str | None:
+    def unfinished(self) -> list[Turn]:
+        """One that was cancelled or failed outright is given up when the next is asked; a partial one is not."""
         turns = self._saved.turns
-        return turns[-1].question if turns and not turns[-1].finished else None
+        return [turn for turn in turns if not turn.finished and (turn.report or turn is turns[-1])]
 
     @property
     def reports(self) -> list[Report]:
@@ -69,10 +70,14 @@ class Core:
                 f"The question is longer than {LONGEST_QUESTION:,} characters. Pass long text with --docs."
             )
         self._saved.turns.append(Turn(question, self.settings.depth))
-        return self.finish()
+        return _as_events(self._answer)
 
-    def finish(self) -> AsyncIterator[Event]:
-        """Take up the last question from wherever it had got to."""
+    def finish(self, turn: Turn) -> AsyncIterator[Event]:
+        """Take up a question from wherever it had got to. It becomes the latest."""
+        saved = self._saved
+        place = next(number for number, each in enumerate(saved.turns) if each is turn)
+        saved.turns.append(saved.turns.pop(place))
+        saved.stored_turns = min(saved.stored_turns, place + 1)
         return _as_events(self._answer)
 
     def audit(self, report: Foreign, file: Path | None = None) -> AsyncIterator[Event]:

@@ -34,7 +34,7 @@ async def research_deeply(job: Job, inquiry: Inquiry) -> Answer | None:
         turn.parts = await _approved(job, planned or [Part(turn.question, list(inquiry.queries))])
         await job.checkpoint()
     await _research_parts(job, inquiry)
-    if not any(part.findings for part in turn.parts):
+    if not any(part.findings for part in turn.parts) and not job.workspace.evidence:
         return None
     if not turn.looked_for_gaps:
         gaps = await _ask_for_parts(inquiry, prompts.gaps(job.language, _notes(turn.parts, inquiry)), MOST_GAPS)
@@ -74,7 +74,9 @@ def _listed(reply: Reply) -> list[str]:
     lists = [value for each in objects for value in (each or {}).values() if isinstance(value, list)]
     items = [item.get("question") if isinstance(item, dict) else item for found in lists for item in found]
     questions = [line for line in text.split("\n") if re.search(r"[?؟]\s*(?:\||$)", line)]
-    return [item for item in items if isinstance(item, str)] or _LIST_ITEM.findall(text) or questions
+    listed = [item for item in items if isinstance(item, str)] or _LIST_ITEM.findall(text) or questions
+    # In a nested list, the bold items are headings over the questions.
+    return [item for item in listed if not re.fullmatch(r"(?i)\W*none\W*|\*\*[^*?؟]+\*\*:?", item.strip())]
 
 
 async def _approved(job: Job, parts: list[Part]) -> list[Part]:
@@ -112,7 +114,8 @@ async def _research_parts(job: Job, main: Inquiry) -> None:
                 )
             finally:
                 job.workspace.absorb(workspace)
-            part.findings = found.draft.for_model() if found else ""
+            # After an outage it is still to be done.
+            part.findings = found.draft.for_model() if found else None if workspace.failed_searches else ""
             await job.checkpoint()
         job.emit(PartProgress(number, part.question, "done" if part.findings else "nothing found"))
 

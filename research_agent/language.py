@@ -20,7 +20,7 @@ _SCRIPTS = {
     "HANGUL": "ko", "HEBREW": "he", "HIRAGANA": "zh", "KATAKANA": "zh", "THAI": "th",
 }  # fmt: skip
 _TELLTALE_LETTERS = {
-    "ar": [("ur", "[ٹڈڑںےھہ]"), ("fa", "[یکژ]")],
+    "ar": [("ur", "[ٹڈڑںےھہ]"), ("fa", "^(?!.*[ةي]).*[یکژپچگ]")],
     "ru": [("uk", "[іїєґ]")],
     "zh": [("ja", "[\u3040-\u30ff]")],
 }
@@ -74,7 +74,7 @@ def guess_language(question: str) -> str:
     votes = Counter({code: sum(term in common.split() for term in terms) for code, common in _COMMON_WORDS.items()})
     likeliest, grammar_words = votes.most_common(1)[0]
     # Names stay in Latin letters in any language, so what counts is whose grammar holds the question together.
-    if not scripts or (grammar_words and scripts.total() * 2 < latin):
+    if not scripts or (grammar_words and scripts.total() * 2 < latin and terms[0].isascii()):
         return likeliest if grammar_words > 1 else "en"
     code = scripts.most_common(1)[0][0] or "en"
     return next((other for other, letters in _TELLTALE_LETTERS.get(code, ()) if re.search(letters, question)), code)

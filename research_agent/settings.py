@@ -49,16 +49,31 @@ class Settings:
     @property
     def remembered(self) -> dict[str, Any]:
         """The options that a conversation keeps when it is resumed without them."""
-        filters = self.filters
+        filters, is_local = self.filters, [choice.provider.name for choice in self.models] == ["ollama"]
         return {
             "docs": self.docs and str(self.docs.resolve()),
-            "search": ",".join(self.search) if self.docs else None,
+            # A conversation that was kept on the user's own servers stays there.
+            "search": ",".join(self.search) if self.docs or "searxng" in self.search else None,
+            "provider": "ollama" if is_local else None,
+            "model": self.models[0].name if is_local else None,
             "lang": self.language,
             "site": filters.sites,
             "exclude_site": filters.excluded_sites,
             "since": filters.since and filters.since.isoformat(),
             "news": filters.news,
         }
+
+
+def resumed(options: Mapping[str, Any], remembered: Mapping[str, Any]) -> dict[str, Any]:
+    """The options for continuing a conversation: those given now, and otherwise its own."""
+    kept = {name: value for name, value in remembered.items() if value and not options.get(name)}
+    if options.get("provider"):
+        kept.pop("model", None)
+    if "docs" in kept and not Path(kept["docs"]).exists():
+        # What was read of the files is in the store; their absence must not turn the web on.
+        del kept["docs"]
+        kept["web"] = bool(kept.get("search") or options.get("search"))
+    return {**options, **kept}
 
 
 def load_settings(

@@ -12,7 +12,7 @@ from research_agent.errors import SettingsError
 from research_agent.events import Notice, PartProgress
 from research_agent.memory.store import Store
 from research_agent.narrowing import parse_since
-from tests.standin import MinuteLimit, article
+from tests.standin import MinuteLimit, Raw, article
 from tests.support import BRIDGE, cites, failure, run
 from tests.terminal import Terminal
 
@@ -71,7 +71,7 @@ def test_a_deep_run_is_taken_up_where_it_stopped(regulation, chat, groq):
     assert chat(groq, depth="deep").ask("Compare AI regulation").status == "partial"
     regulation.then, regulation.search_requests = deep_model, []
     talk = chat(groq, saved=Store(Path("home")).load(), no_cache=True)
-    assert len(talk.follow(talk.conversation.finish()).sources) == 3
+    assert len(talk.follow(talk.conversation.finish(*talk.conversation.unfinished)).sources) == 3
     assert [request["query"] for request in regulation.search_requests] == ["What sectors do UK rules cover?"]
 
 
@@ -140,3 +140,11 @@ def test_since_is_read_as_typed_and_never_guessed():
     for text in ("01/02/2024", "2030", "2026-13", "soon"):
         with pytest.raises(SettingsError, match="--since"):
             parse_since(text, today)
+
+
+def test_a_deep_run_that_met_a_search_outage_can_be_finished(regulation, chat, groq):
+    results, regulation.results = regulation.results, Raw({}, 500)
+    assert chat(groq, depth="deep").ask("Compare AI regulation").status == "no_sources"
+    regulation.results = results
+    talk = chat(groq, saved=Store(Path("home")).load())
+    assert talk.follow(talk.conversation.finish(*talk.conversation.unfinished)).status == "complete"

@@ -206,6 +206,8 @@ def test_requests_are_paced_by_the_rate_headers(web, chat, groq):
         ("ما طول جسر Aldmoor؟", None, "ar", "(Arabic)"),
         ("How long is the bridge?", "AR", "ar", "Write in Arabic"),
         ("Quelle est la longueur du pont Aldmoor ?", None, "fr", "(French)"),
+        ("ما هو Retrieval Augmented Generation in AI؟", None, "ar", "(Arabic)"),
+        ("تهران در چه قاره است؟", None, "fa", "(Persian)"),
         ("What does جسر mean on the Aldmoor map?", None, "en", "Aldmoor map?"),
     ],
 )

@@ -163,3 +163,24 @@ def test_the_cache_keeps_under_its_cap():
     kept = [n for n in range(100) if cache.get(n, 10**6)]
     assert kept == list(range(100 - len(kept), 100))
     assert 10 < len(kept) <= 20
+
+
+def test_every_partial_question_is_finished_in_order(web, groq):
+    web.then = lambda seen: (
+        failure(400, "Down") if "[1.1]" in seen.text.rpartition("?")[2] else searches("Aldmoor bridge")
+    )
+    run(stdin="How long is the bridge?\nWhen did the bridge open?\n")
+    web.then = cites(BRIDGE)
+    questions = [json.loads(line)["question"] for line in run("--resume", "--json").stdout.splitlines()]
+    assert (
+        questions
+        == [turn.question for turn in latest().turns]
+        == ["How long is the bridge?", "When did the bridge open?"]
+    )
+
+
+def test_a_conversation_on_files_continues_after_they_are_moved(server):
+    Path("notes.txt").write_text(BRIDGE)
+    run("bridge", "--docs", "notes.txt")
+    Path("notes.txt").unlink()
+    assert (BRIDGE in run("Aldmoor bridge", "--resume").stdout, server.search_requests) == (True, [])

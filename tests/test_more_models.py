@@ -37,6 +37,8 @@ def test_a_local_server_needs_no_key_but_a_hosted_one_does(web, chat, monkeypatc
     [
         "web_search(solar power)",
         "web_search: solar power",
+        'web_search(query="solar power")',
+        'web_search([\n  "solar power"\n])',
         'web_search("solar power")',
         "`web_search(queries=['solar power'])`",
         'web_search({"queries": ["solar power"]})',
@@ -48,6 +50,11 @@ def test_every_form_of_action_is_read(action):
     message = parse_reply(f"Thought: I should look.\n**Action:** {action}", TOOLS)
     assert [(call.name, call.arguments) for call in message.calls] == [("web_search", {"queries": ["solar power"]})]
     assert message.text == ""
+
+
+@pytest.mark.parametrize("answer", ["It is so [1].", "**Action:** Consumers should wait [1].\n**Observation:** So."])
+def test_an_answer_without_its_keyword_is_kept(answer):
+    assert parse_reply(f"Thought: I have enough.\n\n{answer}", TOOLS).text == parse_reply(answer, TOOLS).text == answer
 
 
 def test_positional_arguments_follow_the_signature():

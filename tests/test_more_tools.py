@@ -13,6 +13,7 @@ from tests.terminal import Terminal
 from tools.calculator import calculate
 from tools.errors import ToolError
 from tools.pages import PageReader
+from tools.save_request import named_file
 from tools.workspace import Sources, Workspace
 
 
@@ -20,7 +21,7 @@ def test_wikipedia_is_searched_in_the_reports_language_and_in_rank_order(web, ch
     monkeypatch.setenv("RESEARCH_AGENT_CONTACT", "me@example.org")
     talk = chat("none", search="wikipedia", lang="ar")
     assert talk.ask().sources[0].title == "The bridge"
-    (request,) = web.search_requests
+    request = min(web.search_requests, key=lambda each: each["path"])
     assert (request["path"][:14], request["agent"]) == ("/wikipedia/ar/", "research-agent/0.1 (me@example.org)")
 
 
@@ -58,8 +59,8 @@ def worked_out(expression):
 
 
 def test_the_calculator_reads_arithmetic_as_people_write_it():
-    typed = ["2^3", "٢٤ ÷ ٣", "1,000 × 0.8%", "sqrt(64) =", "17 % 9"]
-    assert [worked_out(expression) for expression in typed] == ["8"] * 5
+    typed = ["2^3", "٢٤ ÷ ٣", "1,000 × 0.8%", "sqrt(64) =", "17 % 9", "min(8,120)"]
+    assert [worked_out(expression) for expression in typed] == ["8"] * 6
 
 
 @pytest.mark.parametrize("expression", ["__import__('os')", "9^9^9^9", "1/0", "(" * 200, "1e308 * 10", "max", "(1, 2)"])
@@ -74,6 +75,7 @@ def test_the_calculator_refuses_anything_else(expression):
         ("312 - 120", "The bridge is 192 metres longer than the tunnel", "supported"),
         ("(312 - 120) / 120", "The bridge is 160% longer than the tunnel", "supported"),
         ("312 - 120", "The bridge is 292 metres longer than the tunnel", "conflict"),
+        ("312 + 120", "The Aldmoor bridge is 432 metres long", "conflict"),
         ("412 - 120", "The bridge is 292 metres longer than the tunnel", "conflict"),
     ],
 )
@@ -87,6 +89,20 @@ def test_a_figure_calculated_from_cited_figures_is_supported(server, chat, groq,
 
 def saves(path):
     return Says(calls=[("web_search", {"queries": ["bridge"]}), ("save_report", {"path": path})])
+
+
+@pytest.mark.parametrize(
+    ("question", "file"),
+    [
+        ("What is it? Please save the report to 'my notes.md'.", "my notes.md"),
+        ("ما طول الجسر؟ واحفظه باسم notes.md", "notes.md"),
+        ("How do I export a table to data.json in pandas?", None),
+        ("How do I read a table and save it as data.json", None),
+        ("Write a summary to notes.md", None),
+    ],
+)
+def test_only_an_order_to_save_names_a_file(question, file):
+    assert named_file(question) == file
 
 
 def test_the_checked_report_is_saved_where_the_question_says(web, groq):

@@ -44,6 +44,13 @@ def test_verdicts_travel_in_pdf(report):
     assert "The source gives 4,000, not 9,000." in PdfReader(saved(report, "r.pdf")).pages[0].extract_text()
 
 
+@pytest.mark.skipif(not find_spec("weasyprint"), reason="needs the extra pdf")
+def test_an_arabic_pdf_with_a_doubtful_figure(web, chat, groq):
+    web.script = [searches("bridge"), "بلغت القدرة 1.8 GW هذا العام [1.1]."]
+    arabic = chat(groq, check="wording", lang="ar").ask()
+    assert "GW" in PdfReader(saved(arabic, "r.pdf")).pages[0].extract_text()
+
+
 @pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
 def test_verdicts_travel_in_docx(server, report):
     assert "⟨conflict⟩" in zipfile.ZipFile(saved(report, "r.docx")).read("word/document.xml").decode()

@@ -24,7 +24,9 @@ _FUNCTIONS = {"sqrt": math.sqrt, "log": math.log, "exp": math.exp, "abs": abs, "
 
 def calculate(workspace: Workspace, expression: str) -> str:
     """Work out any figure that you derive."""
-    plain = re.sub(r"(?<=\d),(?=\d{3}\b)", "", fold(expression).translate(_SIGNS)).strip().rstrip("=? ")
+    plain = fold(expression).translate(_SIGNS).strip().rstrip("=? ")
+    # Between the arguments of min and max, a comma does not group thousands.
+    plain = plain if re.search("min|max", plain) else re.sub(r"(?<=\d),(?=\d{3}\b)", "", plain)
     plain = re.sub(r"([\d.]+) ?%(?! ?[\d(])", r"(\1/100)", plain)
     if len(plain) > LONGEST_EXPRESSION or not re.fullmatch(r"(?:[\d.+\-*/%(), e]|sqrt|log|exp|abs|min|max)+", plain):
         raise ToolError(f"use only numbers, + - * / ^ ( ) and {', '.join(_FUNCTIONS)}")

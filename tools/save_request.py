@@ -5,26 +5,34 @@ from pathlib import Path
 
 from tools.errors import ToolError
 
-_ASKS_TO_SAVE = re.compile(r"\b(?:save|export|store)\b (?:it|this|that|them|the|as|to|in)\b|احفظ", re.IGNORECASE)
+_OBJECT = r"(?:it|this|that|them|the (?:report|answer|results?))"
+_ASKS_TO_SAVE = re.compile(rf"\b(?:save|export) {_OBJECT}\b|احفظ", re.IGNORECASE)
+# Only as an order that ends the question: "How do I export a table to data.json?" is none.
 _NAMES_A_FILE = re.compile(
-    r"(?:\b(?:and|then|please) ){0,3}(?:\b(?:save|export|store|write)\b|و?احفظ\w*)(?: \w+){0,4}? "
-    r"(?:as|to|in|into|named|called|باسم|في) "
-    r"""(?:["'“`](?P<quoted>[^"'”`\n]{1,200}\.\w{2,8})["'”`]|"""
-    r"""(?P<bare>[^\s"']{1,200}\.(?:md|markdown|txt|html?|pdf|docx|jsonl?|bib|csl)\b))\.?""",
+    rf"(?:^|(?<=[,.?!؟،;] )|\b(?:and|then) |و)(?:(?:and|then|please) ){{0,3}}"
+    rf"(?:(?:save|export|store|write)(?: {_OBJECT})?|احفظ\w*(?: ال\w+)?) (?:as|to|in|into|باسم|في) "
+    r"""(?:(?:a |the )?file (?:named |called )?|ملف (?:باسم )?)?["'“`]?"""
+    r"""(?P<file>[^"'”`\n]{1,200}\.(?:md|markdown|txt|html?|pdf|docx|jsonl?|bib|csl))["'”`]?(?:,? please)?[.!]?\s*$""",
     re.IGNORECASE,
 )
+_HOW_TO = re.compile(r"(?:\bhow (?:do|can|to|would|should)\b|كيف)[^.?!؟]*$", re.IGNORECASE)
 
 
 def asks_to_save(question: str) -> bool:
-    return bool(_ASKS_TO_SAVE.search(question) or _NAMES_A_FILE.search(question))
+    return bool(_request(question, _ASKS_TO_SAVE) or _request(question, _NAMES_A_FILE))
 
 
 def named_file(question: str) -> str | None:
-    return match["quoted"] or match["bare"] if (match := _NAMES_A_FILE.search(question)) else None
+    return match["file"] if (match := _request(question, _NAMES_A_FILE)) else None
 
 
 def without_the_request(question: str) -> str:
-    return _NAMES_A_FILE.sub("", question).strip(" ,،")
+    return question[: match.start()].strip(" ,،") if (match := _request(question, _NAMES_A_FILE)) else question
+
+
+def _request(question: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    match = pattern.search(question)
+    return match if match and not _HOW_TO.search(question[max(0, match.start() - 300) : match.start()]) else None
 
 
 def new_file_here(path: str) -> Path:

@@ -29,7 +29,8 @@ MOST_TYPED_URLS = 10
 NAMED_PAGE_SECONDS = 45.0
 _NOW = frozenset(
     words("""
-    today tonight now latest current currently breaking live news yesterday اليوم الآن آخر أحدث حاليا عاجل أخبار أمس
+    today tonight now latest current currently breaking live news yesterday night morning week
+    اليوم الآن آخر أحدث حاليا عاجل أخبار أمس
     """)
 )
 
@@ -143,7 +144,9 @@ class Workspace:
     def _may_reuse(self, document: Document) -> bool:
         """Whether a source from earlier in the conversation may answer this question. Files are searched afresh."""
         web = self.sources.web
-        if web is None or document.url.startswith("file:") or (self.news and not document.is_current(NEWS_SECONDS)):
+        if document.url.startswith("file:"):
+            return self.sources.library is None
+        if web is None or (self.news and not document.is_current(NEWS_SECONDS)):
             return False
         return (
             web.filters.allows_url(document.url)

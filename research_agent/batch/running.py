@@ -61,7 +61,7 @@ class Batch:
             if core.reports and not core.unfinished:
                 return Result(core.reports[-1], reused=True)
             try:
-                async for event in core.finish() if core.unfinished else core.ask(question):
+                async for event in core.finish(core.unfinished[0]) if core.unfinished else core.ask(question):
                     if isinstance(event, Finished):
                         report = event.report
                     self.emit(event)

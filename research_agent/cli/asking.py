@@ -13,6 +13,7 @@ from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.memory.store import Store
 from research_agent.saving import Destination
+from research_agent.settings import resumed
 from research_agent.terminal.screen import Screen
 from tools.formats.plain import open_lines
 
@@ -31,8 +32,7 @@ def run(
 ) -> int:
     destination = Destination(output, replace=force) if output else None
     saved = Store(environment.folders.data).load(session_id) if resume or session_id is not None else None
-    if saved:
-        options |= {name: value for name, value in saved.options.items() if not options[name]}
+    options = resumed(options, saved.options if saved else {})
     is_repl = question is None and sys.stdin.isatty()
     settings = settings_for(
         environment, screen, options, has_files=bool(saved and saved.ledger.has_files), offer_menu=is_repl

@@ -15,6 +15,7 @@ from research_agent.errors import SettingsError
 from research_agent.terminal.display import Display
 from research_agent.terminal.rtl.modes import MODES
 from research_agent.terminal.screen import Screen
+from research_agent.translation import translate
 from tools.search import BUILT_IN
 
 _CARD = "**السلام عليكم**، بلغت القدرة 1.8 GW (حسب IRENA) عام 2024 [1]."
@@ -41,9 +42,11 @@ def run(environment: Environment, screen: Screen, *, live: bool) -> int:
     chosen = comma_list(environment.own_setting("PROVIDER") or "")
     for name in (*PROVIDERS, *plugins("providers")):
         is_tried = name in chosen or (name in PROVIDERS and PROVIDERS[name].is_free)
-        screen.print_lines([status(name, choose_models, try_provider if is_tried else None)])
+        screen.print_lines(
+            [translate(status(name, choose_models, try_provider if is_tried else None), screen.language)]
+        )
     for name in (*BUILT_IN, *plugins("search")):
-        screen.print_lines([status(name, search_services, try_search)])
+        screen.print_lines([translate(status(name, search_services, try_search), screen.language)])
     screen.print_lines([f"Settings: {folders.settings_file}", f"Data: {folders.data}", f"Cache: {folders.cache}"])
     if sys.stdout.isatty():
         _show_test_card(environment, screen)

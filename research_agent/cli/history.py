@@ -49,6 +49,11 @@ def export(
     reports = [
         replace(Report.from_dict(turn.report), session=saved.id) for turn in saved.turns if turn.report and turn.answer
     ]
+    if saved.turns and not saved.turns[-1].finished:
+        screen.say(saved.turns[-1].question, "bold")
+        screen.say(f"To finish this question later, run: research-agent --session {saved.id}", "yellow")
+        if not reports:
+            return 1
     if not reports or (number or 0) > len(reports):
         raise SettingsError(f"The conversation {saved.id} has {len(reports)} reports.")
     reports = [reports[number - 1]] if number else reports

@@ -16,6 +16,7 @@ from research_agent.errors import ResearchError, SettingsError, as_research_erro
 from research_agent.events import Event
 from research_agent.language import guess_language
 from research_agent.memory.store import Saved
+from research_agent.memory.turn import Turn
 from research_agent.report import Report
 from research_agent.saving import Destination, timestamped
 from research_agent.services import Services
@@ -64,12 +65,13 @@ class Session:
         return self._exit_code(lambda: self._show(self.conversation.ask(question)))
 
     def finish(self) -> int:
-        """Finish the question that an earlier run left unfinished, if there is one."""
-        if (question := self.conversation.unfinished) is None:
-            return 0
-        self.screen.language = self.conversation.settings.language or guess_language(question)
-        self.screen.say(f"Finishing the last question: {question}")
-        return self._exit_code(lambda: self._show(self.conversation.finish()))
+        """Finish the questions that earlier runs left unfinished."""
+        return next(filter(None, [self._finish(turn) for turn in self.conversation.unfinished]), 0)
+
+    def _finish(self, turn: Turn) -> int:
+        self.screen.language = self.conversation.settings.language or guess_language(turn.question)
+        self.screen.say(f"Finishing an earlier question: {turn.question}")
+        return self._exit_code(lambda: self._show(self.conversation.finish(turn)))
 
     def audit(self, file: Path) -> int:
         return self._exit_code(lambda: self._show(self.conversation.audit(read_report(file), file)))
@@ -109,11 +111,12 @@ class Session:
     def _keep(self, report: Report, chosen_by_the_model: Path | None) -> None:
         """Save a report wherever the run saves them. It is on the screen already, so a failure loses nothing."""
         self._printed.append(report)
-        if self._destination:
-            self.save(self._destination, self._printed)
         if self._autosave:
             self.save(Destination(timestamped(self._autosave)), [report])
-        if file := named_file(report.question) or chosen_by_the_model:
+        if self._destination:
+            self.save(self._destination, self._printed)
+        file = named_file(report.question) or chosen_by_the_model
+        if file and not (self._destination and self._destination.file == Path(file)):
             self._save_as_asked(str(file), report)
 
     def _save_as_asked(self, path: str, report: Report) -> None:

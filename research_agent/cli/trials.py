@@ -1,6 +1,6 @@
 """Trying a provider or search service with one small request."""
 
-from providers.errors import ProviderError
+from providers.errors import ProviderError, QuotaSpent, RateLimited
 from providers.messages import Request, UserMessage
 from providers.model import Model
 from providers.runtime import Clock
@@ -20,7 +20,8 @@ def try_provider(environment: Environment, name: str) -> str | None:
     try:
         blocking.run(Model(choose_models(environment, name), Clock()).generate(request, lambda _: None, small=True))
     except (ProviderError, ResearchError) as error:
-        return str(error)
+        # A spent quota shows that the key itself is good.
+        return None if isinstance(error.__cause__, QuotaSpent | RateLimited) else str(error)
     return None
 
 

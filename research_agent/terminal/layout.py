@@ -174,7 +174,7 @@ def _runs(node: "SyntaxTreeNode", style: Style) -> Iterator[Segment]:
             yield Segment(f"{LRI}{child.content}{PDI}", style + CODE)
         elif child.type == "text":
             for number, part in enumerate(VERDICT_MARK.split(child.content.replace("\t", " "))):
-                yield Segment(part, style + _MARK if number % 2 else style)
+                yield Segment(part.replace(" ", "\xa0"), style + _MARK) if number % 2 else Segment(part, style)
         elif child.type.endswith("break"):
             yield Segment("\n" if child.type == "hardbreak" else " ", style)
         else:

@@ -37,7 +37,7 @@ class SearchResult:
 class Backend(Protocol):
     title: str
     cannot_apply: tuple[str, ...]
-    """Which of --since and --news it cannot apply, or only roughly."""
+    """Which of --since, --news and --site it cannot apply, or only roughly."""
 
     async def search(self, query: str, filters: Filters) -> Iterable[SearchResult]:
         """Fails with Transient if another try may help, and otherwise with SearchFailed."""
@@ -102,7 +102,8 @@ class WebSearch:
             is_last = name == self._order[-1]
             try:
                 backend = await self.prepare(name)
-                if results := await self._ask(backend, query, filters, emit, 3 if is_last else 1):
+                results = await self._ask(backend, query, filters, emit, 3 if is_last else 1)
+                if results or is_last:
                     return results, self._caveats(backend)
             except SearchFailed as failure:
                 failures.append(failure)
@@ -141,7 +142,7 @@ class WebSearch:
         ]
 
     def _caveats(self, backend: Backend) -> list[str]:
-        asked = {"--since": self.filters.since, "--news": self.filters.news}
+        asked = {"--since": self.filters.since, "--news": self.filters.news, "--site": self.filters.sites}
         return [f"{backend.title} cannot fully apply {option}." for option in backend.cannot_apply if asked.get(option)]
 
     async def close(self) -> None:

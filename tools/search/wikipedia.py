@@ -5,9 +5,11 @@ import asyncio
 import httpx2
 
 from providers.messages import Endpoint
+from providers.runtime import together
 from tools.search import RESULTS, Backend, SearchResult, results_from
 from tools.search.filters import Filters
 from tools.search.http import get_json
+from tools.selection import interleaved
 
 _PARAMETERS = {
     "action": "query", "format": "json", "formatversion": 2, "generator": "search", "gsrlimit": RESULTS,
@@ -18,7 +20,7 @@ _REFUSED = "Wikipedia refused the request. Set RESEARCH_AGENT_CONTACT to your e-
 
 class Wikipedia:
     title = "Wikipedia"
-    cannot_apply: tuple[str, ...] = ("--since", "--news")
+    cannot_apply: tuple[str, ...] = ("--since", "--news", "--site")
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._url = endpoint.url
@@ -28,11 +30,9 @@ class Wikipedia:
         self._at_once = asyncio.Semaphore(3)
 
     async def search(self, query: str, filters: Filters) -> list[SearchResult]:
-        """An English query in another language's report is meant for the English edition, which is tried second."""
-        results = await self._search(query, filters.language)
-        return (
-            await self._search(query, "en") if not results and query.isascii() and filters.language != "en" else results
-        )
+        """An English query in another language's report goes to the English edition too."""
+        languages = dict.fromkeys([filters.language, *["en"] * query.isascii()])
+        return list(interleaved(await together(self._search(query, language) for language in languages)))
 
     async def _search(self, query: str, language: str) -> list[SearchResult]:
         url = f"{self._url.replace('{lang}', language)}/w/api.php"
