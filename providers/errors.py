@@ -7,7 +7,7 @@ from typing import Any
 _DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)(ms|h|m|s)")
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _STATED_WAIT = re.compile(r"(?:try again|retry) in ([\d.hms]+)", re.IGNORECASE)
-_DAILY = re.compile(r"per.?day|\b[TR]PD\b|daily|quota_exceeded|insufficient_quota", re.IGNORECASE)
+_DAILY = re.compile(r"per.?day|\b[TR]PD\b|daily (?:limit|quota)|quota_exceeded|insufficient_quota", re.IGNORECASE)
 _TOO_LARGE = re.compile(r"request too large|context.(?:size|length|window)|token count.*exceeds", re.IGNORECASE)
 _BAD_KEY = re.compile(r"api.?key (?:not valid|expired|invalid)|invalid.api.?key|authentication", re.IGNORECASE)
 _NO_TOOLS = re.compile(r"not support tool|--jinja|enable-auto-tool-choice|support tool use|tools? .{0,20}not supported")
@@ -93,6 +93,8 @@ def classify(status: int | None, body: object, headers: Mapping[str, str]) -> Pr
     status = status or next((int(n) for n in (str(fields.get("status_code")), code) if re.fullmatch(r"\d{3}", n)), None)
     if _NO_TOOLS.search(message):
         return NoToolCalling(message)
+    if status is not None and status >= 500 and not _TOO_LARGE.search(clues):
+        return Transient(message, parse_duration(headers.get("retry-after", "")))
     if status == 401 or _BAD_KEY.search(clues) or (status == 403 and "key" in message):
         return KeyRefused(message)
     if (status == 404 and fields) or _NO_MODEL.search(clues):
@@ -108,6 +110,6 @@ def classify(status: int | None, body: object, headers: Mapping[str, str]) -> Pr
         return RateLimited(message, max((wait for wait in waits if wait is not None), default=None))
     if status is None and code in _PERMANENT_CODES:
         return ProviderError(message)
-    if status is None or status in (408, 409, 498) or status >= 500:
+    if status is None or status in (408, 409, 498):
         return Transient(message, parse_duration(headers.get("retry-after", "")))
     return ProviderError(message)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from providers.budget import Budget
 from providers.catalog import Provider
-from providers.errors import ProviderError, QuotaSpent, RateLimited, TooLarge, Transient
+from providers.errors import ProviderError, QuotaSpent, RateLimited, TooLarge, Transient, UnknownModel
 from providers.explaining import explained
 from providers.messages import Adapter, Endpoint, Reply, Request, as_text, without_keys
 from providers.retry import Waiting, with_retries
@@ -134,7 +134,9 @@ class Model:
         """Set aside a spent model, or all of a provider that is down, if that leaves another to try."""
         is_spent = isinstance(error, QuotaSpent)
         resting = [c for c in self._candidates if (c is failed if is_spent else c.connection is failed.connection)]
-        if not isinstance(error, QuotaSpent | Transient) or all(candidate in resting for candidate in self._ready()):
+        if not isinstance(error, QuotaSpent | Transient | UnknownModel) or all(
+            candidate in resting for candidate in self._ready()
+        ):
             return False
         for candidate in resting:
             candidate.resting_until = self._clock.now() + (SPENT_SECONDS if is_spent else DOWN_SECONDS)

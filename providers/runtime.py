@@ -1,6 +1,7 @@
 """Time and blocking work, kept apart so that tests can replace the one and exit never waits for the other."""
 
 import asyncio
+import os
 import threading
 import time
 from collections.abc import Callable, Coroutine, Iterable
@@ -24,10 +25,20 @@ class Clock:
         await asyncio.sleep(seconds)
 
 
+def after_fork(reset: Callable[[], object]) -> None:
+    """Threads do not survive a fork, so a child process has to start its own."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=reset)
+
+
 class Pool:
     """Daemon threads. The standard executor joins its workers at exit, so one stalled call would hold it up."""
 
     def __init__(self, size: int) -> None:
+        self._reset(size)
+        after_fork(lambda: self._reset(size))
+
+    def _reset(self, size: int) -> None:
         self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
         self._unstarted = threading.Semaphore(size)
 

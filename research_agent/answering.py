@@ -99,11 +99,13 @@ async def _ask(job: Job, model: Model) -> _Outcome:
                 if not only_reworks:
                     await inquiry.search_for_the_model()
         found = await (research_deeply(job, inquiry) if is_deep else research(inquiry, steps))
-        if found and workspace.evidence and _declines(found):
+        if found and _declines(found):
             raise ProviderError(f"{model.current().name} gave no answer.")
     except ProviderError as error:
         workspace.rounds += [shown for part in turn.parts for shown in as_passages(part.rounds, workspace.ledger)]
         is_setting = isinstance(error, KeyRefused | UnknownModel)
+        if job.settings.quotes_as_last_resort and not workspace.searches and not is_setting:
+            await _quote(job)
         if workspace.evidence and (job.usage.model_calls or not is_setting):
             return replace(_quotations(job, "partial", str(error)), can_resume=True)
         raise (SettingsError if is_setting else ResearchError)(str(error)) from error

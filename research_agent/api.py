@@ -1,5 +1,6 @@
 """The Python API: the core, with the command's options as keyword arguments."""
 
+import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -35,7 +36,7 @@ class Options(TypedDict, total=False):
 
 
 class Conversation:
-    """Questions that share their sources. Ask one at a time."""
+    """Questions that share their sources, answered one at a time."""
 
     def __init__(self, *, store: bool = False, session: str | None = None, **options: Unpack[Options]) -> None:
         """It is saved only if `store` is set, or if it continues the saved conversation `session`."""
@@ -77,8 +78,8 @@ class Conversation:
         await blocking.run_async(self._core.services.close())
 
     def _audit(self, report: str | Path) -> AsyncIterator[Event]:
-        if isinstance(report, Path):
-            return self._core.audit(read_report(report), report)
+        if isinstance(report, Path) or (re.fullmatch(r"\S+\.(?:md|txt|html?)", report) and "://" not in report):
+            return self._core.audit(read_report(Path(report)), Path(report))
         return self._core.audit(parse_report(report))
 
 
@@ -93,7 +94,7 @@ async def research_async(question: str, **options: Unpack[Options]) -> Report:
 
 
 def check(report: str | Path, **options: Unpack[Options]) -> Report:
-    """Audit a report written elsewhere, given as its text or as a Path."""
+    """Audit a report written elsewhere, given as its text or its path."""
     return blocking.run(check_async(report, **options))
 
 

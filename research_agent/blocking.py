@@ -8,6 +8,8 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from providers.runtime import after_fork
+
 T = TypeVar("T")
 
 
@@ -17,6 +19,9 @@ def _loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
     return loop
+
+
+after_fork(_loop.cache_clear)
 
 
 def start(function: Callable[[], object]) -> None:

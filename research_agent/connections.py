@@ -22,7 +22,10 @@ SMALLEST_CONTEXT = 2048
 def named_provider(environment: Environment, provider: str | None, model: str | None) -> str | None:
     """The provider that the user asked for, by its name or by one of its models, or saved."""
     owner = next((each.name for each in PROVIDERS.values() if model and each.is_free and each.owns(model)), None)
-    return provider or owner or environment.own_setting("PROVIDER")
+    named = provider or owner or environment.own_setting("PROVIDER")
+    if model and not named and not providers_with_keys(environment):
+        raise SettingsError("--model needs a provider. Name one with --provider.")
+    return named
 
 
 def providers_with_keys(environment: Environment) -> list[Provider]:

@@ -27,7 +27,9 @@ LONGEST_QUESTION = 20_000
 
 
 class Core:
-    def __init__(self, services: Services, saved: Saved | None = None) -> None:
+    def __init__(self, services: Services, saved: Saved | None = None, *, persists: bool = True) -> None:
+        self._store = services.store if persists else None
+        self._answering = asyncio.Lock()
         self.services = services
         self.settings = services.settings
         self._saving = asyncio.Lock()
@@ -69,16 +71,21 @@ class Core:
             raise BadQuestion(
                 f"The question is longer than {LONGEST_QUESTION:,} characters. Pass long text with --docs."
             )
-        self._saved.turns.append(Turn(question, self.settings.depth))
-        return _as_events(self._answer)
+        return self.finish(Turn(question, self.settings.depth))
 
     def finish(self, turn: Turn) -> AsyncIterator[Event]:
-        """Take up a question from wherever it had got to. It becomes the latest."""
-        saved = self._saved
-        place = next(number for number, each in enumerate(saved.turns) if each is turn)
-        saved.turns.append(saved.turns.pop(place))
-        saved.stored_turns = min(saved.stored_turns, place + 1)
-        return _as_events(self._answer)
+        """Take up a question from wherever it had got to. It becomes the latest, once any before it has ended."""
+
+        async def in_its_turn(emit: Emit) -> Finished:
+            async with self._answering:
+                saved = self._saved
+                if (place := next((n for n, each in enumerate(saved.turns) if each is turn), None)) is not None:
+                    del saved.turns[place]
+                    saved.stored_turns = min(saved.stored_turns, place + 1)
+                saved.turns.append(turn)
+                return await self._answer(emit)
+
+        return _as_events(in_its_turn)
 
     def audit(self, report: Foreign, file: Path | None = None) -> AsyncIterator[Event]:
         """Check a report written elsewhere. It may cite documents in its file's folder."""
@@ -118,7 +125,7 @@ class Core:
         return Finished(replace(await answer(job, self.model), session=self.id), workspace.save_to)
 
     async def _save(self, saved: Saved, emit: Emit) -> None:
-        if (store := self.services.store) is None:
+        if (store := self._store) is None:
             return
         async with self._saving:
             name, was_stored = saved.id, saved.revision > 0

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
@@ -16,6 +16,7 @@ from research_agent.events import Event, Finished
 from research_agent.language import parse_language
 from research_agent.render.markdown import to_markdown
 from research_agent.render.wording import activity
+from research_agent.report import Report
 from research_agent.services import Services
 
 
@@ -30,11 +31,13 @@ def server_for(services: Services) -> MCPServer[Any]:
         context: Context[Any, Any],
         depth: Literal["quick", "standard", "deep"] | None = None,
         lang: str | None = None,
-    ) -> CallToolResult:
+    ) -> Annotated[CallToolResult, Report]:
         """Search the web and write a short report, with each cited sentence checked against its source."""
 
         def ask() -> AsyncIterator[Event]:
             core, settings = Core(services), services.settings
+            if depth == "deep" and not settings.models:
+                raise ToolError("depth deep needs a provider, and the server has none")
             core.settings = replace(
                 settings, depth=depth or settings.depth, language=parse_language(lang) if lang else settings.language
             )
@@ -43,7 +46,7 @@ def server_for(services: Services) -> MCPServer[Any]:
         return await _result(ask, context)
 
     @server.tool(annotations=read_only)
-    async def check(report: str, context: Context[Any, Any]) -> CallToolResult:
+    async def check(report: str, context: Context[Any, Any]) -> Annotated[CallToolResult, Report]:
         """Audit the text of a Markdown or HTML report: fetch what it cites, and give each sentence a verdict."""
         return await _result(lambda: Core(services).audit(parse_report(report)), context)
 

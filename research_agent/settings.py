@@ -9,7 +9,7 @@ from typing import Any
 from providers.messages import Endpoint
 from providers.model import ModelChoice
 from research_agent.checking.local_model import DEFAULT_NAME, require_extra
-from research_agent.connections import choose_models, comma_list, one_of, search_services
+from research_agent.connections import NO_PROVIDER, choose_models, comma_list, one_of, search_services
 from research_agent.environment import Environment
 from research_agent.errors import SettingsError
 from research_agent.language import parse_language
@@ -29,6 +29,7 @@ class Settings:
     language: str | None = None
     depth: str = "standard"
     max_steps: int = DEFAULT_STEPS
+    quotes_as_last_resort: bool = False
     confirm_plans: bool = False
     may_save: bool = False
     """Whether the front end writes the file that a question asks for."""
@@ -106,7 +107,7 @@ def load_settings(
         raise SettingsError(f"{option} needs a provider. Set GROQ_API_KEY or GEMINI_API_KEY.")
     services = search_services(environment, search) if web and (search or not docs) else {}
     filters = Filters(
-        parse_sites(site), parse_sites(exclude_site), parse_since(since, date.today()) if since else None, news
+        parse_sites(site), parse_sites(exclude_site), parse_since(str(since), date.today()) if since else None, news
     )
     if filters != Filters() and not services:
         raise SettingsError(
@@ -116,6 +117,7 @@ def load_settings(
     return Settings(
         models=models,
         language=parse_language(lang) if lang else None,
+        quotes_as_last_resort=NO_PROVIDER in comma_list(provider),
         depth=depth,
         verbose=verbose,
         max_steps=max_steps or DEFAULT_STEPS,

@@ -110,3 +110,18 @@ def test_an_installed_plug_in_adds_a_search_service_a_tool_and_a_provider(server
 def test_shell_completion(typed, offered):
     words = {"COMP_WORDS": f"research-agent {typed}", "COMP_CWORD": str(len(typed.split()))}
     assert run(_RESEARCH_AGENT_COMPLETE="bash_complete", **words).stdout == f"plain,{offered}\n"
+
+
+def test_questions_asked_at_once_each_get_their_own_report(web):
+    async def both():
+        async with research_agent.Conversation() as conversation:
+            return await asyncio.gather(*map(conversation.ask_async, ["Aldmoor bridge", "ferry people"]))
+
+    assert [report.question for report in asyncio.run(both())] == ["Aldmoor bridge", "ferry people"]
+
+
+def test_research_works_in_a_forked_process(web):
+    code = (
+        "import os, research_agent as r; r.research('bridge'); os.wait() if os.fork() else print(r.research('ferry'))"
+    )
+    assert FERRY in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=50).stdout

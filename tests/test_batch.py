@@ -10,8 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from research_agent.batch.grading import matches
 from research_agent.batch.questions import Question, parse_questions, read_questions
 from research_agent.errors import SettingsError
+from research_agent.report import Report
 from tests.standin import MinuteLimit, article, searches
 from tests.support import cites, failure, run
 from tests.terminal import Terminal
@@ -77,6 +79,32 @@ def towns(server):
 def town_model(seen):
     n = int(re.search(r"of Town(\d)", seen.text)[1])
     return cites(f"Town{n} has {n + 11} mills.")(seen) if "[1.1]" in seen.text else searches(f"Town{n} mills")
+
+
+def test_a_failed_rerun_costs_nothing_that_was_there(towns, groq):
+    for output in ("out", "all.jsonl"):
+        run("batch", "q.csv", "-o", output)
+    before = {file: file.read_bytes() for file in [Path("all.jsonl"), *Path("out").iterdir()]}
+    for output, fault in [("out", failure(400, "Nope")), ("all.jsonl", failure(401, "Invalid API Key"))]:
+        towns.then = fault
+        assert run("batch", "q.csv", "-o", output, "--fresh").returncode
+    assert {file: file.read_bytes() for file in before} == before
+    assert (run("batch", "q.csv").returncode, run("--resume").returncode) == (0, 2)
+
+
+def test_a_text_file_is_not_mistaken_for_a_table():
+    lines = ["Compare three terms: key, query, value", "query", "{x} or not, and why?"]
+    assert [question.text for question in parse_questions("\n".join(lines), ".txt")] == lines
+
+
+@pytest.mark.parametrize(
+    ("expected", "written", "is_match"),
+    [("312", "1,312", False), ("-40", "40", False), ("Vitamin A", "vitamin C", False), ("The Nile", "NILE", True)],
+)
+def test_an_answer_matches_only_whole(expected, written, is_match):
+    assert (
+        matches(Report("", "en", "none", None, "complete", "written", f"It is {written} [1]."), [expected]) == is_match
+    )
 
 
 def test_a_failure_does_not_stop_the_rest_and_a_rerun_does_only_that(towns, groq):

@@ -80,7 +80,8 @@ def test_no_network_names_the_fix(closed_port, groq):
 
 def test_nothing_is_lost_when_the_locale_is_not_unicode(server):
     server.add_page("/a", article("β", "يبلغ طول الجسر 312 مترا."))
-    assert "طول الجسر 312" in run("ما طول الجسر؟", PYTHONIOENCODING="cp1252").stdout
+    assert "طول الجسر 312" in run("ما طول الجسر؟", "-o", "r.md", PYTHONIOENCODING="cp1252").stdout
+    assert "β" in Path("r.md").read_text(encoding="utf-8")
 
 
 def test_an_interrupt_does_not_wait_for_a_stalled_page(server):

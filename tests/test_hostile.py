@@ -56,6 +56,21 @@ def test_text_hidden_from_a_reader_is_not_evidence(attributes):
     assert read_html("https://a.example/", page.encode()).text == BRIDGE
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "<style>.a{display:none} .a.b{display:block}",
+        "<style>.a{display:none} @media(min-width:6px){.a{display:block}}",
+        "<style>.a{font-size:0} .a p{font-size:16px}",
+        "<style>span.a{display:none}",
+        '<style media="print">.a{display:none}',
+    ],
+)
+def test_text_that_a_reader_can_see_is_kept(sheet):
+    page = article("T", FERRY, f'</p><div class="a b"><p>{BRIDGE}</p></div><p>', head=f"{sheet}</style>")
+    assert BRIDGE in read_html("https://a.example/", page.encode()).text
+
+
 @pytest.mark.parametrize("host", ["2130706433", "0x7f.1", "127.1", "[::ffff:127.0.0.1]", "LOCALHOST", "user@localhost"])
 def test_odd_spellings_of_loopback_are_refused(web, wait, monkeypatch, host):
     monkeypatch.delenv("HTTPS_PROXY")

@@ -113,3 +113,8 @@ def test_a_provider_that_was_not_named_is_never_asked(server, chat, groq, gemini
     with pytest.raises(ResearchError):
         chat("gemini").ask()
     assert {seen.api for seen in server.seen} == {"interactions"}
+
+
+def test_none_in_a_fallback_order_quotes_the_sources(web, chat, groq):
+    web.then = failure(429, "per day")
+    assert BRIDGE in chat("groq,none").ask().answer

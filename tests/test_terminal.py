@@ -33,7 +33,7 @@ def test_markup_stays_text_and_urls_stay_whole(server, groq):
 
 def test_a_repl_conversation(web, groq, gemini):
     short = "A ferry carried 4,000 people a day [2.1]."
-    web.script = [searches("ferry"), cites(FERRY), Raw(delay=120), failure(400, "Nope"), short, "Hello!"]
+    web.script = [searches("ferry"), cites(FERRY), Raw(delay=120), failure(400, "[bold]Nope[/\\s]"), short, "Hello!"]
     with Terminal("--check", "wording") as terminal:
         terminal.wait_for("Provider")
         terminal.process.send("2\r")
@@ -50,7 +50,9 @@ def test_a_repl_conversation(web, groq, gemini):
     assert [seen.api for seen in web.seen] == ["interactions"] * 4 + ["chat"] * 2
     assert ("What crossed" in web.seen[4].text, "What crossed" in web.seen[5].text) == (True, False)
     assert terminal.text.count("[1] The ferry") == 3
-    assert all(text in terminal.text for text in ("Gemini failed: Nope", "/new:", "no command /oops", "Unsourced"))
+    assert all(
+        text in terminal.text for text in ("Gemini failed: [bold]Nope[/\\s]", "/new:", "no command /oops", "Unsourced")
+    )
 
 
 def test_history_survives_a_restart_and_ctrl_d_leaves(web):

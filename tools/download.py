@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import httpx2
 
 from citations.urls import is_web_url
+from tools import USER_AGENT
 from tools.addresses import GuardedTransport, Resolver, system_resolver
 from tools.errors import Unreadable
 
 LARGEST_MEGABYTES = 40
 MOST_REDIRECTS = 8
 _HEADERS = {
-    "User-Agent": "Mozilla/5.0 (compatible; research-agent/0.1)",
+    "User-Agent": f"Mozilla/5.0 (compatible; {USER_AGENT})",
     "Accept": "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.5",
 }
 

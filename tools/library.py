@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from citations.ledger import Document
+from citations.ledger import Document, Extent
 from citations.text import one_line
 from providers.messages import without_keys
 from providers.model import Notice
@@ -16,6 +16,7 @@ from tools.events import Emit
 from tools.formats.plain import decode, unwrapped
 
 LARGEST_MEGABYTES = 200
+PDF_SECONDS = 120
 _MARKDOWN = (".md", ".markdown")
 _HTML = (".html", ".htm", ".xhtml")
 SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, *_HTML, ".pdf", ".docx")
@@ -82,8 +83,10 @@ def read_file(file: Path, name: str) -> list[Document]:
     if suffix == ".pdf" or body.startswith(b"%PDF-"):
         from tools.formats.pdf import read_pdf
 
-        pages = enumerate(read_pdf(body).pages, 1)
-        return [Document(f"{url}#page={n}", f"{name}, page {n}", text, page=n) for n, text in pages if text]
+        pdf = read_pdf(body, PDF_SECONDS)
+        pages = enumerate(pdf.pages, 1)
+        extent: Extent = "full" if pdf.whole else "partial"
+        return [Document(f"{url}#page={n}", f"{name}, page {n}", text, extent, page=n) for n, text in pages if text]
     if suffix == ".docx":
         from tools.formats.docx import docx_text
 

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 LONGEST_TITLE = 200
 LONGEST_TEXT = 10_000_000
 _MARKUP = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*<")
-# More threads would only hold more parsed pages in memory at once.
+_TAGS_OF_A_HEAVY_PAGE = 40_000
+# More threads would only hold more parsed pages in memory at once. Slow pages go elsewhere, to hold up no others.
 _extractors = Pool(2)
 
 
@@ -58,8 +59,8 @@ class PageReader:
             async with asyncio.timeout(seconds) as timeout:
                 download = await downloader.get(url)
                 left = (timeout.when() or 0) - asyncio.get_running_loop().time()
-                is_pdf = _is_pdf(download.body)
-                document = await (in_thread if is_pdf else _extractors.run)(_extract, download, left * 0.85)
+                is_slow = _is_pdf(download.body) or download.body.count(b"<") > _TAGS_OF_A_HEAVY_PAGE
+                document = await (in_thread if is_slow else _extractors.run)(_extract, download, left * 0.85)
         except TimeoutError:
             raise Unreadable(f"it took more than {seconds:g} s") from None
         file_name = one_line(unquote(urlsplit(download.url).path.rpartition("/")[2]))

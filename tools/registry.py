@@ -25,8 +25,6 @@ class Tool:
         self._function = function
         self._types = get_type_hints(function, include_extras=True)
         self._injected = [name for name, kind in self._types.items() if kind is Workspace]
-        if untyped := inspect.signature(function).parameters.keys() - self._types.keys():
-            raise TypeError(f"{self.name} has parameters without a type: {untyped}")
 
     @cached_property
     def _arguments(self) -> type["BaseModel"]:
@@ -68,7 +66,9 @@ class Toolbox:
             self.register(function)
 
     def register(self, function: Function) -> Function:
-        self._tools[function.__name__] = Tool(function)
+        """Fails if the signature makes no schema."""
+        tool = Tool(function)
+        self._tools[tool.spec.name] = tool
         return function
 
     @property

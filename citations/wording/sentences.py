@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
-from weakref import WeakKeyDictionary
 
 from citations.ledger import Document
 from citations.markers import without_footnotes
@@ -233,10 +232,6 @@ class Index:
         return []
 
 
-_indexes: WeakKeyDictionary[Document, Index] = WeakKeyDictionary()
-
-
+@lru_cache(maxsize=64)
 def index_of(document: Document) -> Index:
-    if document not in _indexes:
-        _indexes[document] = Index(document)
-    return _indexes[document]
+    return Index(document)

@@ -1,24 +1,24 @@
 """Grading reports against expected answers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citations.markers import MARKER
-from citations.text import words
 from citations.wording.sentences import Sentence
 from research_agent.report import Report
 
-METHOD = "A report matches if it contains an expected answer as whole words, ignoring case, accents and punctuation."
-_ARTICLES = ("a", "an", "the")
+METHOD = "A report matches if it contains an expected answer as whole words, or the same figure or date."
+_ARTICLE = re.compile("^(?:an?|the) ")
 _ARABIC_PREFIXES = ("و", "ف", "ب", "ل", "ك")
 
 
 def matches(report: Report, answers: Sequence[str]) -> bool:
     """A date or figure also matches if a sentence has the same values, written another way."""
-    text = MARKER.sub("", report.answer)
-    written = f" {' '.join(word for word in words(text) if word not in _ARTICLES)} "
+    text = MARKER.sub("", report.answer).replace("\\", "")
+    written = f" {Sentence(text).wording}"
     for answer in answers:
-        wanted = " ".join(word for word in words(answer) if word not in _ARTICLES)
+        wanted = _ARTICLE.sub("", Sentence(answer).wording.strip())
         # Arabic joins some words to the next, and Chinese has no spaces at all.
         before = ["", *_ARABIC_PREFIXES] if not wanted.isascii() else [""]
         if wanted and (

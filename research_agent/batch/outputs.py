@@ -28,7 +28,7 @@ class Outputs:
     def add(self, number: int, report: Report) -> None:
         if self._single:
             self._reports.append(report)
-        else:
+        elif report.answer:
             name = "-".join(re.findall(r"\w+", report.question.lower()))[:50]
             self._save(self._destination(self._path / f"{number:04}-{name}.md"), [report])
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from citations.text import one_line, words
 from research_agent.errors import SettingsError
-from tools.formats.plain import decode
+from research_agent.input_files import read_text
 
 LARGEST_MEGABYTES = 50
-_QUESTION_NAMES = words("question questions problem query prompt q السؤال سؤال الأسئلة")
+_QUESTION_NAMES = words("question questions questiontext problem query prompt q السؤال سؤال الأسئلة")
 _ANSWER_NAMES = words("answer answers expected expectedanswer target reference groundtruth الجواب الإجابة إجابة")
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_A_HEADER = 20
@@ -26,26 +26,20 @@ class Question:
 
 
 def read_questions(file: Path) -> list[Question]:
-    try:
-        if file.stat().st_size > LARGEST_MEGABYTES * 2**20:
-            raise SettingsError(f"{file} is larger than {LARGEST_MEGABYTES} MB.")
-        body = file.read_bytes()
-    except OSError as error:
-        raise SettingsError(f"Could not read {file}: {error.strerror}.") from error
-    if body.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf")):
-        raise SettingsError(f"{file} is not text, CSV or JSON Lines. Save it as one of those first.")
-    if not (questions := parse_questions(decode(body), file.suffix.lower())):
+    text = read_text(file, largest_megabytes=LARGEST_MEGABYTES, formats="text, CSV or JSON Lines")
+    if not (questions := parse_questions(text, file.suffix.lower())):
         raise SettingsError(f"{file} holds no questions.")
     return questions
 
 
 def parse_questions(text: str, suffix: str) -> list[Question]:
-    if suffix in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{"):
+    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\{\s*"', text):
         return list(_json_rows(text))
     try:
-        if (table := _table(text)) is not None:
+        is_table = suffix in (".csv", ".tsv")
+        if (table := _table(text, _ROWS_ABOVE_A_HEADER if is_table else 1)) is not None:
             return table
-        if suffix in (".csv", ".tsv"):
+        if is_table:
             return _single_column(text)
     except csv.Error as error:
         raise SettingsError(f"The table cannot be read: {error}. Check its quotation marks.") from error
@@ -82,20 +76,22 @@ def _json_rows(text: str) -> Iterator[Question]:
         yield from questions
 
 
-def _table(text: str) -> list[Question] | None:
+def _table(text: str, rows_to_try: int) -> list[Question] | None:
     """The rows under a header that names a question column. The header also shows the delimiter."""
-    lines = text.split("\n")
-    for number, line in enumerate(lines[:_ROWS_ABOVE_A_HEADER]):
+    lines = text.lstrip("\n").split("\n")
+    for number, line in enumerate(lines[:rows_to_try]):
         header, delimiter = max(
             ((next(csv.reader([line], delimiter=d, skipinitialspace=True), []), d) for d in _DELIMITERS),
             key=lambda pair: len(pair[0]),
         )
         names = list(map(_name, header))
-        if set(names).isdisjoint(_QUESTION_NAMES):
+        # A question such as "Explain key, query, value" is no header.
+        is_prose = re.search(r"[?؟]", line) or (rows_to_try == 1 and ", " in line)
+        if is_prose or set(names).isdisjoint(_QUESTION_NAMES):
             continue
         # A lone title such as "Questions" may stand above the real header.
         below = "\n".join(lines[number + 1 :])
-        if sum(map(bool, names)) == 1 and (deeper := _table(below)) is not None:
+        if sum(map(bool, names)) == 1 and (deeper := _table(below, rows_to_try - 1)) is not None:
             return deeper
         if len(names) == 1:
             return _single_column(below, strict=False)
@@ -115,8 +111,12 @@ def _table(text: str) -> list[Question] | None:
 
 def _single_column(text: str, *, strict: bool = True) -> list[Question]:
     """With no header, a delimiter that is on every line means columns; any other is the question's own comma."""
-    rows = [row for row in csv.reader(StringIO(text), delimiter="\x1f") if any(map(str.isalnum, "".join(row)))]
-    raw = [re.sub(r'"[^"]*"', "", line) for line in text.split("\n") if any(map(str.isalnum, line))]
+    rows = [
+        row
+        for row in csv.reader(StringIO(text), delimiter="\x1f", strict=text.count('"') % 2 == 1)
+        if any(map(str.isalnum, "".join(row)))
+    ]
+    raw = [re.sub(r'"[^"]*"|\d,\d{3}\b', "", line) for line in text.split("\n") if any(map(str.isalnum, line))]
     if strict and raw and any(all(re.search(rf"{re.escape(d)}[^ ]", line) for line in raw) for d in _DELIMITERS):
         raise SettingsError("The table has several columns, and none is headed question. Add a header row.")
     return [Question(one_line("".join(row)).strip(_DELIMITERS)) for row in rows]

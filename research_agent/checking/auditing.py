@@ -17,11 +17,11 @@ from research_agent.checking.foreign import Foreign, parse_markdown
 from research_agent.checking.publishing import publish
 from research_agent.errors import SettingsError
 from research_agent.events import Emit, PageRead
+from research_agent.input_files import read_text
 from research_agent.language import guess_language
 from research_agent.report import Report, Usage
 from research_agent.settings import Settings
 from tools.errors import Unreadable, unreadable_on_failure
-from tools.formats.plain import decode
 from tools.library import Library, read_file
 from tools.pages import PageReader
 
@@ -35,15 +35,8 @@ _PRIVATE_NOTE = "The report cites local files, so no review call was made. To al
 
 
 def read_report(file: Path) -> Foreign:
-    try:
-        if file.stat().st_size > LARGEST_FILE_MEGABYTES * 2**20:
-            raise SettingsError(f"{file} is larger than {LARGEST_FILE_MEGABYTES} MB.")
-        body = file.read_bytes()
-    except OSError as error:
-        raise SettingsError(f"Could not read {file}: {error.strerror}.") from error
-    if body.startswith((b"%PDF", b"PK\x03\x04")):
-        raise SettingsError(f"{file} is not Markdown or HTML. Convert it to one of those first.")
-    return parse_report(decode(body), is_html=file.suffix.lower() in (".html", ".htm"))
+    text = read_text(file, largest_megabytes=LARGEST_FILE_MEGABYTES, formats="Markdown or HTML")
+    return parse_report(text, is_html=file.suffix.lower() in (".html", ".htm"))
 
 
 def parse_report(text: str, *, is_html: bool = False) -> Foreign:

@@ -15,7 +15,7 @@ INTERRUPTED = 130
 
 def main() -> NoReturn:
     # Imports make many objects and no garbage; at the default threshold, collecting takes a fifth of start-up.
-    gc.set_threshold(100_000)
+    gc.set_threshold(50_000, 2, 1)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or file must lose nothing, whatever the locale. A terminal shows what it can.

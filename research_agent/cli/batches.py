@@ -38,24 +38,21 @@ def batch(
     questions, settings = read_questions(file), settings_for(environment, screen, options)
     outputs = Outputs(output, environment.folders.data, force=force) if output else None
     codes = []
-    try:
-        for number, report in enumerate(_reports(file, questions, settings, screen, fresh=fresh), 1):
-            codes.append(exit_code(report, strict=strict))
-            if report.status != "complete":
-                screen.error(
-                    f"Question {number}: {' '.join(translate(note, screen.language) for note in report.notes[:2])}"
-                )
-            if screen.as_json or not outputs:
-                screen.show(report, titled=True)
-            try:
-                if outputs:
-                    outputs.add(number, report)
-            except ResearchError as error:
-                screen.error(str(error))
-                codes.append(error.exit_code)
-    finally:
-        if outputs:
-            outputs.close()
+    for number, report in enumerate(_reports(file, questions, settings, screen, fresh=fresh), 1):
+        codes.append(exit_code(report, strict=strict))
+        if report.status != "complete":
+            screen.error(f"Question {number}: {_cause(report, screen)}")
+        if screen.as_json or not outputs:
+            screen.show(report, titled=True)
+        try:
+            if outputs:
+                outputs.add(number, report)
+        except ResearchError as error:
+            screen.error(str(error))
+            codes.append(error.exit_code)
+    # Not if the run was cut short: part of a file must not replace a whole one, and the store has the rest.
+    if outputs:
+        outputs.close()
     return next(filter(None, codes), 0)
 
 
@@ -71,6 +68,8 @@ def evaluate(environment: Environment, screen: Screen, *, file: Path, fresh: boo
         scores.append(Score(settings.models[0].provider.name if settings.models else "none"))
         for question, report in zip(questions, _reports(file, questions, settings, screen, fresh=fresh), strict=True):
             scores[-1].add(report, question.answers)
+            if report.status != "complete":
+                screen.say_once(_cause(report, screen))
     rows = [score.row() for score in scores]
     if screen.as_json:
         for row in rows:
@@ -86,13 +85,17 @@ def evaluate(environment: Environment, screen: Screen, *, file: Path, fresh: boo
             for line in [header, *cells]
         )
     screen.say(METHOD)
-    return 0
+    return 1 if any(score.failed == score.questions for score in scores) else 0
+
+
+def _cause(report: Report, screen: Screen) -> str:
+    return " ".join(translate(note, screen.language) for note in report.notes[:2])
 
 
 def _reports(
     file: Path, questions: Sequence[Question], settings: Settings, screen: Screen, *, fresh: bool
 ) -> Iterator[Report]:
-    reused = 0
+    reused, services = 0, Services(settings)
     with screen.progress_bar(len(questions)) as advance:
 
         def on_event(event: Event) -> None:
@@ -102,12 +105,13 @@ def _reports(
             elif isinstance(event, Finished):
                 advance()
 
-        results = Batch(Services(settings), str(file.resolve()), on_event, fresh).run(each.text for each in questions)
+        results = Batch(services, str(file.resolve()), on_event, fresh).run(each.text for each in questions)
         with closing(blocking.iterate(results)) as stream:
             for result in stream:
                 reused += result.reused
                 if result.reused or result.report.status == "failed":
                     advance()
                 yield result.report
+    blocking.run(services.close())
     if reused:
         screen.say(f"{reused} of the reports are from an earlier run. Pass --fresh to do them again.")

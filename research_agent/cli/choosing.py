@@ -10,7 +10,6 @@ from providers.catalog import Provider
 from research_agent.checking.local_model import load_model
 from research_agent.connections import NO_PROVIDER, named_provider, providers_with_keys
 from research_agent.environment import Environment
-from research_agent.errors import SettingsError
 from research_agent.settings import Settings, load_settings
 from research_agent.terminal.screen import Screen
 from research_agent.translation import translate
@@ -43,8 +42,6 @@ def _pick_provider(
         return named
     keyed = providers_with_keys(environment)
     if not keyed:
-        if model:
-            raise SettingsError("--model needs a provider. Name one with --provider.")
         screen.say(
             "No model key is set, so the sources are quoted. "
             "For written reports, run setup, or set GROQ_API_KEY or GEMINI_API_KEY."

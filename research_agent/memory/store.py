@@ -19,6 +19,7 @@ from research_agent.errors import ResearchError, SettingsError
 from research_agent.memory.turn import Turn
 from tools.database import Database
 
+BATCH_PREFIX = "q-"
 MIGRATIONS = [
     """CREATE TABLE conversations (
         id TEXT PRIMARY KEY, revision INTEGER NOT NULL, updated TEXT NOT NULL, state TEXT NOT NULL);
@@ -106,7 +107,7 @@ class Store:
         saved.stored_turns, saved.stored_sources = len(turns), len(documents)
 
     def load(self, prefix: str | None = None) -> Saved:
-        """The conversation whose id starts so, or the latest."""
+        """The conversation whose id starts so, or the latest that is not a batch's."""
         with self._transaction() as connection:
             name = self._find(connection, prefix)
             revision, state = connection.execute(
@@ -149,7 +150,9 @@ class Store:
     @staticmethod
     def _find(connection: sqlite3.Connection, prefix: str | None) -> str:
         if prefix is None:
-            names = connection.execute("SELECT id FROM conversations ORDER BY updated DESC LIMIT 1").fetchall()
+            names = connection.execute(
+                "SELECT id FROM conversations WHERE id NOT GLOB ? ORDER BY updated DESC LIMIT 1", (f"{BATCH_PREFIX}*",)
+            ).fetchall()
             if not names:
                 raise SettingsError("There is no saved conversation yet.")
         else:

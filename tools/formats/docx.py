@@ -1,5 +1,6 @@
 """The text of a Word document."""
 
+import re
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -9,7 +10,9 @@ from docx.table import Table
 from citations.text import inert, one_line
 from tools.errors import Unreadable
 
-LARGEST_UNPACKED_MEGABYTES = 400
+LARGEST_UNPACKED_MEGABYTES = 200
+MOST_PARAGRAPHS = 100_000
+_PARAGRAPH = re.compile(rb"<w:p[ />]")
 
 
 def docx_text(body: bytes) -> str:
@@ -17,6 +20,10 @@ def docx_text(body: bytes) -> str:
     try:
         if sum(item.file_size for item in ZipFile(BytesIO(body)).infolist()) > LARGEST_UNPACKED_MEGABYTES * 2**20:
             raise Unreadable(f"it is larger than {LARGEST_UNPACKED_MEGABYTES} MB")
+        with ZipFile(BytesIO(body)).open("word/document.xml") as xml:
+            blocks = iter(lambda: xml.read(2**20), b"")
+            if sum(len(_PARAGRAPH.findall(block)) for block in blocks) > MOST_PARAGRAPHS:
+                raise Unreadable(f"it has more than {MOST_PARAGRAPHS:,} paragraphs")
         document = docx.Document(BytesIO(body))
         for hidden in document.element.xpath("//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]]"):
             hidden.getparent().remove(hidden)

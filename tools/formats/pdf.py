@@ -24,7 +24,7 @@ class Pdf:
     whole: bool
 
 
-def read_pdf(body: bytes, seconds: float = float("inf")) -> Pdf:
+def read_pdf(body: bytes, seconds: float) -> Pdf:
     """Reads as many pages as `seconds` allow. A thread cannot be cancelled, so it has to stop itself."""
     deadline = time.monotonic() + seconds
     pages: list[str | None] = []

@@ -120,7 +120,12 @@ class WebSearch:
         async def attempt() -> list[SearchResult]:
             try:
                 async with asyncio.timeout(SEARCH_SECONDS):
-                    return list(await backend.search(query, filters))
+                    return results_from(
+                        list(map(vars, await backend.search(query, filters))),
+                        url="url",
+                        title="title",
+                        snippet="snippet",
+                    )
             except TimeoutError:
                 raise Unreachable("timed out") from None
             except (SearchFailed, Transient):
@@ -143,7 +148,11 @@ class WebSearch:
 
     def _caveats(self, backend: Backend) -> list[str]:
         asked = {"--since": self.filters.since, "--news": self.filters.news, "--site": self.filters.sites}
-        return [f"{backend.title} cannot fully apply {option}." for option in backend.cannot_apply if asked.get(option)]
+        return [
+            f"{backend.title} cannot fully apply {option}."
+            for option in getattr(backend, "cannot_apply", ())
+            if asked.get(option)
+        ]
 
     async def close(self) -> None:
         for backend in self._backends.values():

@@ -16,7 +16,10 @@ async def get_json(client: httpx2.AsyncClient, url: str, parameters: Mapping[str
             raise RateLimited("too many requests", parse_duration(response.headers.get("retry-after", "")))
         if response.is_client_error:
             raise SearchFailed(if_refused)
-        return dict(response.raise_for_status().json())
+        reply = dict(response.raise_for_status().json())
+        if "error" in reply:
+            raise Transient(str(reply["error"]))
+        return reply
     except httpx2.TransportError as error:
         raise Unreachable(str(error)) from error
     except (httpx2.HTTPError, ValueError, TypeError) as error:

@@ -47,7 +47,7 @@ class Tavily:
             raise Unreachable(str(error)) from error
         except (httpx.HTTPError, ValueError, AttributeError, TypeError) as error:
             raise Transient(str(error)) from error
-        return results_from(reply.get("results"), url="url", title="title", snippet="content")
+        return results_from(reply["results"], url="url", title="title", snippet="content")
 
     async def close(self) -> None:
         await self._client.close()

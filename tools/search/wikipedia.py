@@ -6,6 +6,7 @@ import httpx2
 
 from providers.messages import Endpoint
 from providers.runtime import together
+from tools import USER_AGENT
 from tools.search import RESULTS, Backend, SearchResult, results_from
 from tools.search.filters import Filters
 from tools.search.http import get_json
@@ -26,7 +27,7 @@ class Wikipedia:
         self._url = endpoint.url
         # It has no keys: what it asks for instead is a way to reach the user.
         contact = f" ({endpoint.key})" if endpoint.key else ""
-        self._client = httpx2.AsyncClient(headers={"User-Agent": f"research-agent/0.1{contact}"})
+        self._client = httpx2.AsyncClient(headers={"User-Agent": f"{USER_AGENT}{contact}"})
         self._at_once = asyncio.Semaphore(3)
 
     async def search(self, query: str, filters: Filters) -> list[SearchResult]:
