@@ -145,3 +145,13 @@ def test_eval_tabulates_each_provider_and_says_how_it_grades(towns, groq):
         ("none", 0.875, 1, 0),
     ]
     assert "matches if" in result.stderr
+
+
+def test_a_long_batch_reads_pages_in_workers_that_ignore_the_current_folder(towns):
+    Path("pickle.py").write_text("raise SystemExit")
+    Path("q.txt").write_text("".join(f"Mills of Town{n % 8} in year {n}?\n" for n in range(20)))
+    result = run("batch", "q.txt", "--json", "--no-cache", "--provider", "none")
+    reports = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [f"has {n % 8 + 11} mills" in report["answer"] for n, report in enumerate(reports)] == [True] * 20, (
+        result.stderr
+    )

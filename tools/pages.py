@@ -17,6 +17,7 @@ from tools.formats.plain import unwrapped
 
 if TYPE_CHECKING:
     from tools.download import Download, Downloader
+    from tools.processes import Processes
 
 LONGEST_TITLE = 200
 LONGEST_TEXT = 10_000_000
@@ -32,6 +33,12 @@ class PageReader:
         self._allowed_hosts = allowed_hosts
         self._downloader: Downloader | None = None
         self._preparing = asyncio.Lock()
+        self._extractors: Pool | Processes = _extractors
+
+    def use_all_cores(self) -> None:
+        from tools.processes import shared_processes
+
+        self._extractors = shared_processes()
 
     async def prepare(self) -> "Downloader":
         async with self._preparing:
@@ -60,7 +67,7 @@ class PageReader:
                 download = await downloader.get(url)
                 left = (timeout.when() or 0) - asyncio.get_running_loop().time()
                 is_slow = _is_pdf(download.body) or download.body.count(b"<") > _TAGS_OF_A_HEAVY_PAGE
-                document = await (in_thread if is_slow else _extractors.run)(_extract, download, left * 0.85)
+                document = await (in_thread if is_slow else self._extractors.run)(_extract, download, left * 0.85)
         except TimeoutError:
             raise Unreadable(f"it took more than {seconds:g} s") from None
         file_name = one_line(unquote(urlsplit(download.url).path.rpartition("/")[2]))

@@ -10,7 +10,7 @@ from research_agent import blocking
 from research_agent.batch.grading import METHOD, Score
 from research_agent.batch.outputs import Outputs
 from research_agent.batch.questions import Question, read_questions
-from research_agent.batch.running import Batch
+from research_agent.batch.running import AT_ONCE, Batch
 from research_agent.cli.choosing import settings_for
 from research_agent.cli.session import exit_code
 from research_agent.connections import comma_list
@@ -96,6 +96,8 @@ def _reports(
     file: Path, questions: Sequence[Question], settings: Settings, screen: Screen, *, fresh: bool
 ) -> Iterator[Report]:
     reused, services = 0, Services(settings)
+    if len(questions) >= AT_ONCE:
+        services.reader.use_all_cores()
     with screen.progress_bar(len(questions)) as advance:
 
         def on_event(event: Event) -> None:
