@@ -96,3 +96,10 @@ def test_a_file_is_quoted_as_its_reader_sees_it(chat, folder, name, content, quo
 def test_a_summary_needs_no_matching_words(chat, folder):
     (folder / "a.txt").write_text(FERRY)
     assert FERRY in chat("none", docs=folder).ask("Summarise this file").answer
+
+
+def test_a_file_that_repeats_the_question_does_not_crowd_out_the_answer(chat, folder):
+    question = "Which exit code means interrupted?"
+    (folder / "forum.txt").write_text(question)
+    (folder / "manual.txt").write_text(f"130 is for interrupted runs. {FERRY} {BRIDGE}")
+    assert "130" in chat("none", docs=folder).ask(question).answer

@@ -29,9 +29,14 @@ def interleaved(groups: Iterable[Sequence[T]]) -> Iterator[T]:
     return (item for item in chain.from_iterable(zip_longest(*groups)) if item is not None)
 
 
-def strong(hits: Sequence[Hit]) -> list[Passage]:
-    """Passages far below the best cost tokens and hardly ever hold the answer."""
-    return [hit.passage for hit in hits if hit.score >= hits[0].score * WEAKEST_SHARE]
+def strong(query: Query, hits: Sequence[Hit]) -> list[Passage]:
+    """Passages far below the best cost tokens and hardly ever hold the answer.
+
+    One that repeats a question word for word, as a forum does, would set a bar that no answer could reach.
+    """
+    question = query.text.casefold() if query.text.endswith(("?", "؟")) else None
+    best = next((hit.score for hit in hits if not question or question not in hit.passage.text.casefold()), 0)
+    return [hit.passage for hit in hits if hit.score >= best * WEAKEST_SHARE]
 
 
 def second_opinions(query: Query, hits: Sequence[Hit], found: Sequence[Document]) -> list[Passage]:
@@ -39,7 +44,7 @@ def second_opinions(query: Query, hits: Sequence[Hit], found: Sequence[Document]
 
     A result that shares no words with the query may be in another language, or say the same in other words.
     """
-    chosen = strong(hits)
+    chosen = strong(query, hits)
     matched = {passage.document for passage in chosen}
     is_thin = sum(len(passage.text) for passage in chosen) < SLIM_CHARACTERS or query.coverage(chosen[0].folded) < 0.5
     best = {hit.passage.document: hit.passage for hit in reversed(hits)}

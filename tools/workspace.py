@@ -177,7 +177,10 @@ class Workspace:
 
         def choose() -> list[Passage]:
             ranked = [rank(query, documents) for query, documents in pools]
-            rankings = [[hit.passage for hit in hits] if whole else strong(hits) for hits in ranked]
+            rankings = [
+                [hit.passage for hit in hits] if whole else strong(query, hits)
+                for (query, _), hits in zip(pools, ranked, strict=True)
+            ]
             others = [
                 second_opinions(query, hits, own) for (query, _), hits, own in zip(pools, ranked, found, strict=False)
             ]
