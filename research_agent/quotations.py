@@ -44,7 +44,10 @@ def best_quotations(question: str, passages: Sequence[Passage], ledger: Ledger) 
 
     chosen: dict[str, _Sentence] = {}
     room = MOST_CHARACTERS
-    weakest = WEAKEST_SHARE * max(scores, default=0)
+    answers = (
+        score for each, score in zip(sentences, scores, strict=True) if not query.is_repeated_in(each.passage.text)
+    )
+    weakest = WEAKEST_SHARE * max(answers, default=0)
     for index in sorted(range(len(sentences)), key=lambda index: -scores[index]):
         sentence = sentences[index]
         if (

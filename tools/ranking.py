@@ -44,6 +44,10 @@ class Query:
         """The share of the query's words that a folded text has."""
         return sum(root in folded for root in self.roots) / max(1, len(self.roots))
 
+    def is_repeated_in(self, text: str) -> bool:
+        """A text that repeats a question, as a forum does, scores higher than any answer could."""
+        return self.text.endswith(("?", "؟")) and self.text.casefold() in text.casefold()
+
     def scores(self, texts: Sequence[str]) -> list[float]:
         """BM25 for each of some folded texts."""
         scores = [0.0] * len(texts)

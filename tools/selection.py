@@ -30,12 +30,8 @@ def interleaved(groups: Iterable[Sequence[T]]) -> Iterator[T]:
 
 
 def strong(query: Query, hits: Sequence[Hit]) -> list[Passage]:
-    """Passages far below the best cost tokens and hardly ever hold the answer.
-
-    One that repeats a question word for word, as a forum does, would set a bar that no answer could reach.
-    """
-    question = query.text.casefold() if query.text.endswith(("?", "؟")) else None
-    best = next((hit.score for hit in hits if not question or question not in hit.passage.text.casefold()), 0)
+    """Passages far below the best cost tokens and hardly ever hold the answer."""
+    best = next((hit.score for hit in hits if not query.is_repeated_in(hit.passage.text)), 0)
     return [hit.passage for hit in hits if hit.score >= best * WEAKEST_SHARE]
 
 
