@@ -28,6 +28,10 @@ RESULTS = {
 HIDDEN_FACT = "The Aldmoor bridge is 312 metres long."
 
 
+def add_latency(server: StandIn) -> None:
+    server.first_token_seconds, server.tokens_a_second, server.search_seconds = 0.4, 250, 0.8
+
+
 class Stage:
     def __init__(self, data: Path, contenders: Contenders, repeats: int) -> None:
         self.data, self.contenders, self.repeats = data, contenders, repeats
@@ -35,7 +39,7 @@ class Stage:
 
     def server(self, model: ScriptedModel, delay: Callable[[int], float] = lambda _: 0.5) -> StandIn:
         server = StandIn()
-        server.first_token_seconds, server.tokens_a_second, server.search_seconds = 0.4, 250, 0.8
+        add_latency(server)
         server.then, server.count_tokens = model, self.count_tokens
         rows: dict[str, list[dict[str, str]]] = {query: [] for query in RESULTS}
         for number, (query, name) in enumerate((q, name) for q, names in RESULTS.items() for name in names.split()):

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.against_peers import RESULTS
+from benchmarks.against_peers import RESULTS, add_latency
 from benchmarks.common import COMMAND, isolated_environment
 from benchmarks.scripted import ScriptedModel
 from tests.standin import StandIn
@@ -25,7 +25,7 @@ SERIAL_SAMPLE = 8
 def _server(data: Path, *, with_latency: bool) -> StandIn:
     server = StandIn()
     if with_latency:
-        server.first_token_seconds, server.tokens_a_second, server.search_seconds = 0.4, 250, 0.8
+        add_latency(server)
     rows = {}
     for query, names in RESULTS.items():
         pages = {name: (data / "pages" / f"{name}.html").read_bytes() for name in names.split()}

@@ -74,19 +74,18 @@ class Contenders:
         fence = {"HTTPS_PROXY": server.url, "HTTP_PROXY": server.url, "NO_PROXY": "127.0.0.1"}
         return isolated_environment(home) | server.variables() | keys | peers | fence
 
-    def run(self, command: Sequence[str], server: StandIn, stdin: str = "") -> Run:
+    def run(self, command: Sequence[str], server: StandIn) -> Run:
         """With an empty home, so that no cache helps."""
         with (
             tempfile.TemporaryDirectory() as home,
-            tempfile.TemporaryFile("w+") as source,
             tempfile.TemporaryFile("w+") as sink,
         ):
-            source.write(stdin)
-            source.seek(0)
             started = time.perf_counter()
             # GNU time measures it, since our own child would start with our peak memory as its own.
             timed = ["/usr/bin/env", "time", "-f", "\n%M", *command]
-            subprocess.run(timed, env=self.variables(server, home), cwd=home, stdin=source, stdout=sink, stderr=sink)
+            subprocess.run(
+                timed, env=self.variables(server, home), cwd=home, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink
+            )
             seconds = time.perf_counter() - started
             sink.seek(0)
             output, _, kilobytes = sink.read().rstrip().rpartition("\n")

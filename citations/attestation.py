@@ -36,7 +36,7 @@ def fault_in(claim: str, quotes: Sequence[Quote], documents: Sequence[Document])
     whole = Alignment(sentence, documents)
     for term in sentence.figures:
         figure = term.figure
-        if figure is None or (figure.spelled and figure.value <= 10):
+        if figure is None or term.is_small_count:
             continue
         relations = {whole.relation(term, stated, other) for other in stated.figures}
         # A page often gives the year once, at the top.

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+FRONT_MATTER = re.compile(r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n")
 _SPECIAL = re.compile(r"[\\`*\[\]<]|~(?=~)|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _BACKTICKS = re.compile(r"(?<![\\`])`+")
 

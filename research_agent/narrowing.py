@@ -8,8 +8,7 @@ from datetime import date, timedelta
 from citations.text import fold
 from citations.urls import site_of, with_scheme
 from research_agent.errors import SettingsError
-
-_DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
+from tools.search.filters import PERIOD_DAYS
 
 
 def parse_sites(values: Sequence[str]) -> tuple[str, ...]:
@@ -26,7 +25,7 @@ def parse_since(text: str, today: date) -> date:
     typed = fold(text).strip()
     with suppress(ValueError, OverflowError):
         if relative := re.fullmatch(r"(\d*) ?(d|w|m|y|days?|weeks?|months?|years?)", typed):
-            days = next(length for name, length in _DAYS.items() if name[0] == relative[2][0])
+            days = next(length for name, length in PERIOD_DAYS.items() if name[0] == relative[2][0])
             return today - timedelta(int(relative[1] or 1) * days)
         absolute = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", typed)
         if absolute and (day := date(*(int(part or 1) for part in absolute.groups()))) <= today:

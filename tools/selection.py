@@ -35,12 +35,13 @@ def strong(query: Query, hits: Sequence[Hit]) -> list[Passage]:
     return [hit.passage for hit in hits if hit.score >= best * WEAKEST_SHARE]
 
 
-def second_opinions(query: Query, hits: Sequence[Hit], found: Sequence[Document]) -> list[Passage]:
+def second_opinions(
+    query: Query, hits: Sequence[Hit], chosen: Sequence[Passage], found: Sequence[Document]
+) -> list[Passage]:
     """The best passage of each other search result, if it bears on the query or the evidence so far is thin.
 
     A result that shares no words with the query may be in another language, or say the same in other words.
     """
-    chosen = strong(query, hits)
     matched = {passage.document for passage in chosen}
     is_thin = sum(len(passage.text) for passage in chosen) < SLIM_CHARACTERS or query.coverage(chosen[0].folded) < 0.5
     best = {hit.passage.document: hit.passage for hit in reversed(hits)}

@@ -182,7 +182,8 @@ class Workspace:
                 for (query, _), hits in zip(pools, ranked, strict=True)
             ]
             others = [
-                second_opinions(query, hits, own) for (query, _), hits, own in zip(pools, ranked, found, strict=False)
+                second_opinions(query, hits, chosen, own)
+                for (query, _), hits, chosen, own in zip(pools, ranked, rankings, found, strict=False)
             ]
             # After each query's first few, so that one long page cannot crowd out the other voices.
             rankings = [

@@ -40,7 +40,7 @@ def other_figures(alignment: Alignment) -> Iterator[Objection]:
         rival = next(_rivals(alignment, term), None)
         if rival and rival.affinity >= max(DOUBTFUL, own + MARGIN):
             yield Objection(other_figure(rival.term, term), rival.line, _is_conflict(alignment, term, own, rival))
-        elif _is_small_count(term):
+        elif term.is_small_count:
             continue
         elif not alignment.anywhere(term):
             yield Objection(f"The source does not give {term.text}.")
@@ -58,7 +58,7 @@ def _rivals(alignment: Alignment, term: Term) -> Iterator[Counterpart]:
 
 def _is_conflict(alignment: Alignment, term: Term, own: float, rival: Counterpart) -> bool:
     """`own` is the affinity of the claim's own figure where the source has it."""
-    if _is_small_count(term):
+    if term.is_small_count:
         is_clear = rival.affinity >= max(own + _CLEAR_MARGIN, SAME_PLACE)
     else:
         is_clear = rival.affinity >= own + _CLEAR_MARGIN or (own < DOUBTFUL and rival.line in alignment.evidence[:1])
@@ -71,17 +71,12 @@ def _is_conflict(alignment: Alignment, term: Term, own: float, rival: Counterpar
     )
 
 
-def _is_small_count(term: Term) -> bool:
-    """Such as "two studies", which is often the writer's own count."""
-    return term.figure is not None and term.figure.spelled and term.figure.value <= 10
-
-
 def _counts_something_else(claim: Sentence, term: Term, rival: Counterpart) -> bool:
     """Small counts are everywhere, so one contradicts a bare numeral only if the same word follows both."""
     return (
         not term.unit
-        and _is_small_count(rival.term)
-        and not _is_small_count(term)
+        and rival.term.is_small_count
+        and not term.is_small_count
         and _neighbours(claim, term).word_after != _neighbours(rival.line.sentence, rival.term).word_after
     )
 

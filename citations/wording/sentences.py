@@ -61,6 +61,11 @@ class Term:
         return self.capital and not self.opens and not self.figure
 
     @property
+    def is_small_count(self) -> bool:
+        """Such as "two studies", which is often the writer's own count."""
+        return self.figure is not None and self.figure.spelled and self.figure.value <= 10
+
+    @property
     def weight(self) -> float:
         if self.is_name or (self.figure and not self.figure.spelled):
             return 1.5

@@ -18,14 +18,15 @@ def matches(report: Report, answers: Sequence[str]) -> bool:
     text = MARKER.sub("", report.answer).replace("\\", "")
     written = f" {Sentence(text).wording}"
     for answer in answers:
-        wanted = _ARTICLE.sub("", Sentence(answer).wording.strip())
+        expected = Sentence(answer)
+        wanted = _ARTICLE.sub("", expected.wording.strip())
         # Arabic joins some words to the next, and Chinese has no spaces at all.
         before = ["", *_ARABIC_PREFIXES] if not wanted.isascii() else [""]
         if wanted and (
             any(f" {prefix}{wanted} " in written for prefix in before) or (max(wanted) > "\u2e80" and wanted in written)
         ):
             return True
-        terms = Sentence(answer).terms
+        terms = expected.terms
         values = {(term.key, term.unit) for term in terms}
         if (
             terms

@@ -23,7 +23,7 @@ from research_agent.report import Report, Usage
 from research_agent.settings import Settings
 from tools.errors import Unreadable, unreadable_on_failure
 from tools.library import Library, read_file
-from tools.pages import PageReader
+from tools.pages import LONGEST_TITLE, PageReader
 
 LARGEST_FILE_MEGABYTES = 20
 LONGEST_REPORT = 1_000_000
@@ -108,7 +108,7 @@ class Auditing:
                 document = await in_thread(_local, target, report)
         except Unreadable as problem:
             self._emit(PageRead(target, str(problem)))
-            title = reference.title[:200] or site_of(target) or target
+            title = reference.title[:LONGEST_TITLE] or site_of(target) or target
             return Document(target, title, "", "none", problem=str(problem))
         self._emit(PageRead(target))
         return document

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from citations.markdown import code_spans
+from citations.markdown import FRONT_MATTER, code_spans
 from citations.markers import MARKER, find_markers
 from citations.resolve import LINK
 from citations.text import replaced
@@ -12,7 +12,8 @@ from research_agent.checking.bibliography import Reference, split_bibliography
 from research_agent.render.markdown import without_verdicts
 
 _CLUTTER = re.compile(
-    r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n|<!--[^<>]{0,2000}-->|<span[^<>]{0,80}display: ?none[^<>]{0,80}>[^<]*</span>"
+    rf"{FRONT_MATTER.pattern}|"
+    r"<!--[^<>]{0,2000}-->|<span[^<>]{0,80}display: ?none[^<>]{0,80}>[^<]*</span>"
     r"|</?(?:img|div|span|p|br|hr|center|details|summary)\b[^<>]{0,500}>|\\?\[\s?\*?(?:edit|citation needed)\*?\s?\\?\]"
     r"|^ *(?:[-*]|\d+\.) \[[^\]\n]{1,200}\]\(#[^)\n]{0,200}\) *$",
     re.MULTILINE,

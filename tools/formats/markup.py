@@ -6,6 +6,7 @@ from typing import Any
 import lxml.etree
 import lxml.html
 
+from citations.markdown import FRONT_MATTER
 from citations.text import inert
 from tools.errors import Unreadable
 from tools.formats.hiding import hidden_elements
@@ -15,7 +16,6 @@ DEEPEST_NESTING = 400
 
 _CONTROLS = bytes([*range(9), 11, 12, *range(14, 32)])
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w -][^\n]*\n){1,60}?---\n")
 _TYPE_PARAMETER = re.compile(r"<[A-Z][a-z]*>")
 _BLOCKS = ("p", "div", "li", "tr", "pre", "blockquote", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6")
 _LINE_END = "\ufdd0"
@@ -47,7 +47,7 @@ def markdown_text(markdown: str) -> str:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark").enable("table")
-    tokens = parser.parse(_FRONT_MATTER.sub("", inert(markdown)))
+    tokens = parser.parse(FRONT_MATTER.sub("", inert(markdown)))
     for child in (child for token in tokens for child in token.children or ()):
         if child.type == "html_inline" and _TYPE_PARAMETER.fullmatch(child.content):
             child.type = "text"

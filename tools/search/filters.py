@@ -6,6 +6,8 @@ from datetime import date
 from citations.ledger import Document
 from citations.urls import site_of
 
+PERIOD_DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
+
 
 @dataclass(frozen=True)
 class Filters:
@@ -33,5 +35,4 @@ class Filters:
     def period(self, today: date) -> str | None:
         """The shortest of day, week, month and year that reaches back to `since`."""
         days = (today - self.since).days if self.since else 999
-        periods = {"day": 1, "week": 7, "month": 31, "year": 366}
-        return next((name for name, length in periods.items() if days <= length), None)
+        return next((name for name, length in PERIOD_DAYS.items() if days <= length), None)
